@@ -1,0 +1,1 @@
+"""A workbench for the Bayes decision rule."""
