@@ -1,0 +1,147 @@
+"""From a table and its roles to a Dataset."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.datasets.dataset import Dataset, Feature, Rows, are_numbers
+from bdr_workbench.datasets.identifiers import reason_to_set_aside
+from bdr_workbench.datasets.limits import MAX_CATEGORIES, MAX_CLASSES
+from bdr_workbench.datasets.roles import Roles, check_numeric
+from bdr_workbench.datasets.table import Column, Table, coded
+from bdr_workbench.datasets.wording import counted, listed, quoted
+from bdr_workbench.errors import InputError
+
+
+def build_dataset(table: Table, roles: Roles) -> Dataset:
+    label = table.column(roles.label)
+    codes, names = coded(label)
+    is_test = np.zeros(len(table), dtype=bool) if table.is_test is None else table.is_test
+    training_rows = np.flatnonzero((codes >= 0) & ~is_test)
+    test_rows = np.flatnonzero((codes >= 0) & is_test)
+
+    classes = _in_order(codes[training_rows], names)
+    unseen = sorted(set(_in_order(codes[test_rows], names)) - set(classes))
+    _check_classes(label, [names[code] for code in classes], len(unseen))
+    class_of_code = _positions(classes + unseen, len(names))
+
+    if not roles.features:
+        raise InputError(f"There is no feature besides the label {quoted(label.name)}. Choose one.")
+    categorical = set(roles.categorical)
+    columns = [table.column(name) for name in roles.features]
+    encoded = [_encode(column, column.name in categorical) for column in columns]
+
+    def rows_at(rows: Integers) -> Rows:
+        values = np.empty((len(rows), len(columns)), order="F")
+        for index, (feature, source) in enumerate(encoded):
+            values[:, index] = source if len(rows) == len(source) else source[rows]
+            _check_finite(feature, values[:, index], rows)
+        return Rows(values, class_of_code[codes[rows]], rows)
+
+    training = rows_at(training_rows)
+    for column, values in zip(columns, training.values.T, strict=True):
+        if np.isnan(values[0]) and np.isnan(values).all():
+            raise InputError(
+                f"Column {quoted(column.name)} has no value in any training row. "
+                "Leave it out of the features."
+            )
+
+    unseen_classes = tuple(names[code] for code in unseen)
+    used = {label.name, *roles.features}
+    aside = [c.name for c in table.columns if c.name not in used and reason_to_set_aside(table, c)]
+    return Dataset(
+        name=table.name,
+        label=label.name,
+        features=tuple(feature for feature, _ in encoded),
+        class_names=tuple(names[code] for code in classes),
+        training=training,
+        test=rows_at(test_rows) if len(test_rows) else None,
+        unseen_classes=unseen_classes,
+        image_shape=table.image_shape if roles.features == table.pixels else None,
+        set_aside=(*aside, *table.unused),
+        notes=(
+            *_label_notes(int((codes < 0).sum()), unseen_classes),
+            *_two_valued_notes([c for c in columns if c.name not in categorical]),
+        ),
+    )
+
+
+def _in_order(codes: Integers, names: Sequence[str]) -> list[int]:
+    """The codes that occur, by value when their names are all numbers and otherwise by text."""
+    present: list[int] = np.flatnonzero(np.bincount(codes)).tolist()
+    if are_numbers(names[code] for code in present):
+        return sorted(present, key=lambda code: float(names[code]))
+    return present
+
+
+def _positions(order: list[int], count: int) -> Integers:
+    positions = np.zeros(count, dtype=np.intp)
+    positions[order] = np.arange(len(order))
+    return positions
+
+
+def _check_classes(label: Column, classes: list[str], unseen: int) -> None:
+    if not classes:
+        raise InputError(
+            f"The label {quoted(label.name)} is missing in every training row. "
+            "Choose another column as the label."
+        )
+    if len(classes) == 1:
+        raise InputError(
+            f"The label {quoted(label.name)} has only one class, {quoted(classes[0])}, and a "
+            "decision needs at least two. Choose another label or add rows of another class."
+        )
+    if len(classes) + unseen > MAX_CLASSES:
+        raise InputError(
+            f"The label {quoted(label.name)} has {len(classes) + unseen:,} different values, and "
+            f"the limit is {MAX_CLASSES} classes. Choose another column as the label."
+        )
+
+
+def _encode(column: Column, is_categorical: bool) -> tuple[Feature, Floats]:
+    if column.test_gap:
+        raise InputError(column.test_gap)
+    if not is_categorical:
+        check_numeric(column)
+        return Feature(column.name), column.values
+    codes, names = coded(column)
+    order = _in_order(codes[codes >= 0], names)
+    if len(order) > MAX_CATEGORIES:
+        raise InputError(
+            f"Column {quoted(column.name)} has {len(order):,} different values, and the limit is "
+            f"{MAX_CATEGORIES:,} categories. Make it numeric or leave it out of the features."
+        )
+    lookup = np.append(_positions(order, len(names)), np.nan)
+    return Feature(column.name, tuple(names[code] for code in order)), lookup[codes]
+
+
+def _check_finite(feature: Feature, values: Floats, rows: Integers) -> None:
+    infinite = np.isinf(values)
+    if infinite.any():
+        raise InputError(
+            f"Column {quoted(feature.name)} is infinite in data row {rows[infinite.argmax()] + 1}. "
+            "Correct or empty that cell, or leave the column out of the features."
+        )
+
+
+def _label_notes(unlabelled: int, unseen_classes: Sequence[str]) -> list[str]:
+    notes = []
+    if unlabelled:
+        notes.append(f"Left out {counted(unlabelled, 'row')} without a label.")
+    if unseen_classes:
+        notes.append(
+            f"Only the test rows have the class {listed(unseen_classes)}, so those rows can never "
+            "be decided rightly."
+        )
+    return notes
+
+
+def _two_valued_notes(numeric: Sequence[Column]) -> list[str]:
+    return [
+        f"In {quoted(column.name)}, "
+        + " and ".join(f"{quoted(level)} is {code}" for code, level in enumerate(column.levels))
+        + "."
+        for column in numeric
+        if column.levels
+    ]

@@ -1,0 +1,232 @@
+"""From the cells of one column, as they were written, to a Column."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.datasets import numerals
+from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.datasets.limits import MAX_CATEGORIES
+from bdr_workbench.datasets.table import Column, text_column
+from bdr_workbench.datasets.wording import counted, quoted, spell_number
+
+Cell: TypeAlias = str | float
+
+_ALWAYS_MISSING = {
+    *("", "?", ".", "nan", "-nan", "na", "n/a", "n.a.", "<na>", "null", "\\n", "#n/a", "#na"),
+    *("#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
+}
+# Among words these can be categories: "None", or "-" beside "+".
+MISSING_AMONG_NUMBERS = _ALWAYS_MISSING | {
+    *("none", "nil", "missing", "unknown", "-", "--", "---", "–", "—", "*", "..", "n.a", "n.d.")
+}
+_SAMPLE = 2000
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What the cells of one table have in common."""
+
+    findings: Findings
+    locate: Callable[[int], str]  # a row's place in words, such as "line 12 of iris.csv"
+    decimal: str | None = None  # when the user or the table as a whole settles it
+    usual_decimal: str = "."  # when nothing does
+
+
+def factorize(cells: Iterable[Cell]) -> tuple[Integers, list[Cell]]:
+    seen: dict[Cell, int] = {}
+    codes = np.array([seen.setdefault(cell, len(seen)) for cell in cells], dtype=np.intp)
+    return codes, list(seen)
+
+
+def spell_cell(cell: Cell) -> str:
+    return cell.strip() if isinstance(cell, str) else spell_number(cell)
+
+
+def read_cells(name: str, cells: Sequence[Cell], origin: Origin) -> Column:
+    if set(map(type, cells)) == {float}:
+        return number_column(name, np.array(cells), origin.findings)
+    return read_coded(name, *factorize(cells), origin)
+
+
+def number_column(name: str, values: Floats, findings: Findings) -> Column:
+    """A column of numbers, less any that the user says stand for missing, such as -999."""
+    for marker in findings.given.missing or ():
+        if (code := numerals.read_number(marker, ".")) is not None:
+            values = np.where(values == code, np.nan, values)
+    return Column(name, values)
+
+
+def read_coded(name: str, codes: Integers, cells: Sequence[Cell], origin: Origin) -> Column:
+    """The column of cells[code] for each code: numbers, dates or words."""
+    findings = origin.findings
+    texts = [spell_cell(cell) for cell in cells]
+    counts = np.bincount(codes, minlength=len(cells))
+    markers = _markers(MISSING_AMONG_NUMBERS, findings)
+    is_gap = np.array([text.casefold() in markers for text in texts], dtype=bool)
+    filled = np.flatnonzero(~is_gap)
+    sample = [texts[index] for index in filled[:: 1 + len(filled) // _SAMPLE]]
+
+    def place(index: int) -> str:
+        return origin.locate(int((codes == index).argmax()))
+
+    if sample and sum(map(numerals.is_date, sample)) > 0.8 * len(sample):
+        dates = [None if gap else text for text, gap in zip(texts, is_gap, strict=True)]
+        return text_column(name, codes, dates, aside="dates")
+
+    stray = ""
+    if any(map(numerals.is_number, sample)):
+        values, template = _numbers(name, cells, filled, origin, place)
+        is_word = np.isnan(values) & ~is_gap
+        if not is_word.any():
+            _offer_missing([texts[index] for index in np.flatnonzero(is_gap)], findings)
+            return replace(number_column(name, values[codes], findings), template=template)
+        if _are_strays(values, counts, is_word):
+            first = int(codes[is_word[codes].argmax()])
+            stray = _stray_message(name, texts[first], place(first), int(counts[is_word].sum()))
+            _offer_missing([texts[index] for index in np.flatnonzero(is_word)[:10]], findings)
+
+    missing = _missing_among_words(texts, markers if stray else None, findings)
+    words = [None if text in missing else text for text in texts]
+    if not stray and len(words) <= MAX_CATEGORIES:
+        words = _respelled(name, words, cells, counts, findings, place)
+    if all(word is None for word in words):
+        return Column(name, np.full(len(codes), np.nan))
+    return text_column(name, codes, words, stray=stray)
+
+
+def _markers(usual: set[str], findings: Findings) -> set[str]:
+    return usual | {marker.casefold() for marker in findings.given.missing or ()}
+
+
+def _offer_missing(texts: Iterable[str], findings: Findings) -> None:
+    """Offer the words that are not taken as missing anyway."""
+    words = [text for text in texts if text.casefold() not in MISSING_AMONG_NUMBERS]
+    findings.offer("missing", {word: quoted(word) for word in words})
+
+
+def _numbers(
+    name: str, cells: Sequence[Cell], filled: Integers, origin: Origin, place: Callable[[int], str]
+) -> tuple[Floats, str]:
+    """The value of each cell, NaN where it is no number, and the template of their unit."""
+    values = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
+    written = {i: cell.strip() for i in filled.tolist() if isinstance(cell := cells[i], str)}
+    template = "{}"
+    if any(numerals.split_unit(text)[1] != "{}" for text in list(written.values())[:20]):
+        parts = {index: numerals.split_unit(text) for index, text in written.items()}
+        units = {unit for _, unit in parts.values()}
+        # 12% beside a bare 0.12, or dollars beside euros, are not on one scale.
+        if len(units) == 1 and len(written) == len(filled):
+            written = {index: bare for index, (bare, _) in parts.items()}
+            template = units.pop()
+
+    marked = [text for text in written.values() if "," in text or "." in text]
+    decimal = (
+        origin.findings.given.decimal
+        or numerals.evident_decimal(marked[:: 1 + len(marked) // _SAMPLE])
+        or origin.decimal
+    )
+    if decimal is None:
+        decimal = origin.usual_decimal if any("," in text for text in marked) else "."
+        for index, text in written.items():
+            if "," in text and (value := numerals.read_number(text, decimal)) is not None:
+                origin.findings.doubts.append(
+                    f"The comma in {quoted(text)} ({place(index)}, column {quoted(name)}) could "
+                    f"mark decimals or thousands. It was read as {spell_number(value)}; set the "
+                    "decimal mark if that is wrong."
+                )
+                break
+    if marked:
+        origin.findings.settle("decimal", decimal)
+    values[list(written)] = np.array(
+        [numerals.read_number(text, decimal) for text in written.values()], dtype=float
+    )
+    return values, template
+
+
+def _are_strays(values: Floats, counts: Integers, is_word: np.ndarray) -> bool:
+    """Whether the words are slips among measurements, not categories such as 2, 4 and "more"."""
+    is_number = ~np.isnan(values)
+    numbers, words = counts[is_number].sum(), counts[is_word].sum()
+    measured = is_number.sum() > 12 or (values[is_number] != np.round(values[is_number])).any()
+    rare = words <= max(1, 0.01 * numbers) and numbers >= 3
+    return bool(rare or (measured and numbers > words))
+
+
+def _stray_message(name: str, word: str, place: str, count: int) -> str:
+    others = f" ({counted(count, 'such cell')} in all)" if count > 1 else ""
+    return (
+        f"Column {quoted(name)} holds numbers, but {place} has {quoted(word)}{others}. Correct "
+        "it, mark it as missing, or make the column categorical or leave it out."
+    )
+
+
+def _missing_among_words(texts: list[str], markers: set[str] | None, found: Findings) -> set[str]:
+    markers = markers or _markers(_ALWAYS_MISSING, found)
+    missing = {text for text in texts if text.casefold() in markers}
+    words = set(texts) - missing
+    asked = {marker.casefold() for marker in found.given.missing or ()}
+    kept = {text for text in missing if text.casefold() not in asked and _is_a_name(text, words)}
+    found.offer("missing", {text: quoted(text) for text in sorted(kept)})
+    return missing - kept
+
+
+def _is_a_name(marker: str, words: set[str]) -> bool:
+    """Whether a marker fits in with the words: NA with EU, Na with Ca, null with one rival."""
+    if marker.casefold() == "null":
+        return len(words) == 1
+    return marker.casefold() == "na" and any(
+        word in ("EMEA", "APAC", "LATAM")
+        or (
+            len(word) == 2
+            and word.isalpha()
+            and word.casefold() not in ("no", "ok", "ja", "si", "up", "on", "mr", "ms")
+            and (word.isupper(), word.islower()) == (marker.isupper(), marker.islower())
+        )
+        for word in words
+    )
+
+
+def _respelled(
+    name: str,
+    words: list[str | None],
+    cells: Sequence[Cell],
+    counts: Integers,
+    findings: Findings,
+    place: Callable[[int], str],
+) -> list[str | None]:
+    """Report words that differ only by case or spaces, and give them their commonest spelling."""
+    commonest: dict[str, int] = {}
+    respelled = list(words)
+    reports = []
+    for index in np.argsort(-counts, kind="stable").tolist():
+        if (word := words[index]) is None or not isinstance(cells[index], str):
+            continue
+        key = "".join(word.casefold().split())
+        usual = commonest.setdefault(key, index)
+        if usual == index:
+            continue
+        merge = findings.given.merge_spellings
+        if merge is None:
+            merge = len(key) > 2  # in short codes, such as a and A or Aa and AA, case counts
+        merge = merge or word == words[usual]
+        if merge:
+            respelled[index] = words[usual]
+        if word != words[usual]:
+            findings.settle("merge_spellings", merge)
+            findings.offer("merge_spellings", {True: "Read as one", False: "Keep apart"})
+        reports.append((index, usual, merge))
+    is_categorical = len(commonest) <= max(2, counts.sum() / 2)
+    if not is_categorical and findings.given.merge_spellings is None:
+        return words
+    if findings.given.merge_spellings is None:
+        for index, usual, merge in reports[:3]:
+            findings.doubts.append(
+                f"{quoted(str(cells[index]))} ({place(index)}, column {quoted(name)}) differs from "
+                f"{quoted(str(cells[usual]))} only by case or spaces. "
+                + ("They were read as one." if merge else "They were kept apart.")
+            )
+    return respelled

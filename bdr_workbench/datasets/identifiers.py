@@ -1,0 +1,63 @@
+"""Which columns name or number the rows, and so measure nothing."""
+
+import numpy as np
+
+from bdr_workbench.arrays import Floats
+from bdr_workbench.datasets.limits import MAX_CLASSES
+from bdr_workbench.datasets.table import Column, Table
+from bdr_workbench.datasets.wording import words_of
+
+# Matched against a whole name, since "refractive index" and "number of rooms" are measurements.
+_ID_NAMES = {
+    *("index", "idx", "row", "rowname", "rownames", "rowid", "rownumber", "rowno", "rownum"),
+    *("unnamed0", "identifier", "uuid", "serial", "serialno", "serialnumber", "srno", "slno"),
+    *("sno", "samplecodenumber", "samplenumber", "sampleno", "caseno", "casenumber", "idnumber"),
+    *("userid", "patientid", "sampleid", "customerid", "subjectid", "studentid"),
+}
+_FEWEST_COUNTED = 5
+_MANY_ROWS = 50
+
+
+def counts_rows(values: Floats) -> bool:
+    """Whether the values run 1…n or 0…n-1."""
+    return (
+        len(values) >= _FEWEST_COUNTED
+        and values[0] in (0, 1)
+        and values[-1] - values[0] == len(values) - 1
+        and bool((np.diff(values) == 1).all())
+    )
+
+
+def _are_distinct_whole_numbers(values: Floats) -> bool:
+    return all(
+        (part == np.round(part)).all() and len(np.unique(part)) == len(part)
+        for part in (values[:1000], values)  # the top settles most columns
+    )
+
+
+def _is_named_as_id(column: Column) -> bool:
+    words = words_of(column.name)
+    if column.name == "#" or "".join(words) in _ID_NAMES or "id" in words[:1] + words[-1:]:
+        top = column.values[:1000]
+        return bool((np.isnan(top) | (top == np.round(top))).all())
+    return False
+
+
+def reason_to_set_aside(table: Table, column: Column) -> str:
+    """Why a column is no feature unless the user asks for it; empty for one that is."""
+    if column.aside:
+        return column.aside
+    if np.isnan(column.values[0]) and np.isnan(column.values).all():
+        return "empty"
+    if _is_named_as_id(column):
+        return "an ID"
+    if column.levels is not None:
+        count = len(column.levels)
+        nearly_unique = count >= 10 and count > 0.8 * len(column)
+        return "names" if not column.stray and (nearly_unique or count > MAX_CLASSES) else ""
+    if counts_rows(column.values):
+        return "row numbers"
+    is_first = column is table.columns[0]
+    if is_first and len(column) >= _MANY_ROWS and _are_distinct_whole_numbers(column.values):
+        return "an ID"
+    return ""

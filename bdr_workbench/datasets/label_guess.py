@@ -1,0 +1,100 @@
+"""Which column holds the classes."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from bdr_workbench.datasets.identifiers import reason_to_set_aside
+from bdr_workbench.datasets.table import Column, Table
+from bdr_workbench.datasets.wording import words_of
+
+LABEL_WORDS = {
+    *("class", "classes", "label", "labels", "target", "targets", "y", "species", "diagnosis"),
+    *("outcome", "classification", "classlabel", "truth", "gnd", "lbl", "lab", "labs"),
+    *("klasse", "classe", "clase"),
+}
+_LIKELY_WORDS = {
+    *("category", "type", "group", "variety", "cultivar", "response", "result", "decision"),
+    *("survived", "churn", "default", "spam", "digit", "letter", "status", "quality", "output"),
+}
+_CLEAR_LEAD = 2.0
+
+
+def label_candidates(table: Table) -> list[str]:
+    """The columns that can be the label, in the table's order."""
+    return [column.name for column in table.columns if _can_be_label(column)]
+
+
+def _can_be_label(column: Column) -> bool:
+    values = column.few_values
+    if values is None or len(values) < 2:
+        return False
+    if column.is_label or column.levels is not None:
+        return True
+    whole = bool((values == np.round(values)).all())
+    return whole or len(values) <= min(20, len(column) / 2)
+
+
+def looks_like_classes(column: Column) -> bool:
+    """Whether the values alone suggest classes: a few words or codes, each of them repeated."""
+    values = column.few_values
+    if values is None or len(values) < 2 or column.aside:
+        return False
+    if column.levels is not None:
+        return len(values) <= max(2, len(column) / 2)
+    if not (values == np.round(values)).all() or len(values) > max(2, len(column) / 3):
+        return False
+    return len(values) <= 3 or bool(values[-1] - values[0] < 1.5 * len(values) and values[0] <= 3)
+
+
+def name_score(name: str) -> float:
+    words = words_of(name)
+    if "".join(words) in LABEL_WORDS:
+        return 7
+    if (LABEL_WORDS - {"y", "lab"}).intersection(words):
+        return 4
+    return 2.5 if _LIKELY_WORDS.intersection(words) else 0
+
+
+def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
+    kept = [column for column in table.columns if not reason_to_set_aside(table, column)]
+    kept_names = {column.name for column in kept}
+    texts = [column for column in kept if column.levels is not None and not column.stray]
+    vocabularies = Counter(column.levels for column in texts)
+    has_x = any(column.name.lower() == "x" for column in kept)
+
+    def score(column: Column) -> float:
+        class_like = looks_like_classes(column)
+        # Beside an x, a y of many values is a coordinate.
+        is_coordinate = has_x and column.name.lower() == "y" and len(kept) > 2
+        points = 0.0 if is_coordinate else name_score(column.name)
+        points += 100 * column.is_label + 4 * class_like + 3 * bool(column.test_gap)
+        if column.name not in kept_names:
+            return points - (2 if class_like and name_score(column.name) else 8)
+        points += 4 * (column is kept[-1]) + 2 * (column is kept[0])
+        if column.levels is not None and not column.stray:
+            points += 4.5 if len(texts) == 1 else 0.5
+            points -= 3 * (vocabularies[column.levels] > 2)  # one of many y/n answers
+        top = column.values[:100_000]
+        return points - 1.5 * bool(np.isnan(top).mean() > 0.01)
+
+    return [score(column) for column in candidates]
+
+
+def ranked_labels(table: Table, excluded: Collection[str] = ()) -> list[Column]:
+    """The likeliest label, followed by any that are nearly as likely."""
+    declared = [c for c in table.columns if c.is_label and c.name not in excluded]
+    if declared:
+        return declared
+    candidates = [
+        column
+        for column in table.columns
+        if column.name not in excluded
+        # A text or well-named column of one class, or of too many, is still the label that the
+        # user means, and refusing it says more than falling back on a measurement would.
+        and (_can_be_label(column) or column.levels is not None or name_score(column.name) >= 7)
+    ]
+    scores = _scores(table, candidates)
+    ranked = sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])
+    return [column for score, column in ranked if ranked[0][0] - score < _CLEAR_LEAD]

@@ -1,0 +1,111 @@
+"""Everything the files hold, as samples × columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.datasets.limits import MAX_CLASSES
+from bdr_workbench.datasets.wording import listed, quoted, spell_number
+from bdr_workbench.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Floats  # float64; in a text column, indices into levels; NaN is missing
+    levels: tuple[str, ...] | None = None  # sorted, so the values sort as the text does
+    is_label: bool = False  # the file or the layout says so
+    is_nominal: bool = False  # the file says that these numbers are categories
+    aside: str = ""  # why the column is no feature unless asked for, such as "dates"
+    template: str = "{}"  # how its numbers were written, such as "{}%"
+    stray: str = ""  # for numbers with a word among them: which word, and where
+    test_gap: str = ""  # names the test file that lacks this column
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def text(self, row: int) -> str:
+        """A cell for display; empty when it is missing."""
+        return self.spell(float(self.values[row]))
+
+    def spell(self, value: float) -> str:
+        if value != value:
+            return ""
+        if self.levels is not None:
+            return self.levels[int(value)]
+        return self.template.format(spell_number(value))
+
+    @cached_property
+    def few_values(self) -> Floats | None:
+        """The distinct values in order, or None when they are too many to be classes."""
+        # A glance at the top settles most measurements without sorting the whole column.
+        if len(distinct(self.values[: 4 * MAX_CLASSES])) > MAX_CLASSES:
+            return None
+        values = distinct(self.values)
+        return values if len(values) <= MAX_CLASSES else None
+
+
+def distinct(values: Floats) -> Floats:
+    """The values that occur, in order and without NaN."""
+    gaps = np.isnan(values)
+    present = values[~gaps] if gaps.any() else values
+    if len(present) and present.min() >= 0 and present.max() < 2**16:
+        whole = present.astype(np.intp)
+        if (whole == present).all():  # counting is several times faster than sorting
+            return np.flatnonzero(np.bincount(whole)).astype(float)
+    return np.unique(present)
+
+
+def text_column(name: str, codes: Integers, texts: Sequence[str | None], **facts: Any) -> Column:
+    """The column of texts[code] for each code. None, and the code -1, are missing."""
+    levels = sorted({text for text in texts if text is not None})
+    position: dict[str | None, float] = {text: index for index, text in enumerate(levels)}
+    lookup = np.array([*(position.get(text, np.nan) for text in texts), np.nan])
+    return Column(name, lookup[codes], tuple(levels), **facts)
+
+
+def coded(column: Column) -> tuple[Integers, list[str]]:
+    """Any column as codes into a list of texts, with -1 for missing."""
+    gaps = np.isnan(column.values)
+    if column.levels is not None:
+        return np.where(gaps, -1, column.values).astype(np.intp), list(column.levels)
+    values = distinct(column.values)
+    codes = np.where(gaps, -1, np.searchsorted(values, column.values))
+    return codes, [column.spell(value) for value in values.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    is_test: Booleans | None = None
+    image_shape: tuple[int, int] | None = None  # height and width
+    pixels: tuple[str, ...] = ()  # the columns that make up the image, row by row
+    unused: tuple[str, ...] = ()  # variables, sheets and files that are not in the table
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, key: str | int) -> Column:
+        """The column with this name or, failing that, at this position counted from 1."""
+        text = str(key).strip()
+        if isinstance(key, str):
+            if key in self._by_name:
+                return self._by_name[key]
+            alike = [c for c in self.columns if c.name.casefold() == text.casefold()]
+            if len(alike) == 1:
+                return alike[0]
+        if text.isdecimal() and 1 <= int(text) <= len(self.columns):
+            return self.columns[int(text) - 1]
+        raise InputError(
+            f"{self.name} has no column {quoted(text)}. Give a position from 1 to "
+            f"{len(self.columns)} or one of the names {listed(self._by_name, most=20)}."
+        )
