@@ -23,6 +23,7 @@ _ALWAYS_MISSING = {
 MISSING_AMONG_NUMBERS = _ALWAYS_MISSING | {
     *("none", "nil", "missing", "unknown", "-", "--", "---", "–", "—", "*", "..", "n.a", "n.d.")
 }
+SPELLING_OPTIONS = {True: "Read as one", False: "Keep apart"}
 _SAMPLE = 2000
 
 
@@ -44,6 +45,11 @@ def factorize(cells: Iterable[Cell]) -> tuple[Integers, list[Cell]]:
 
 def spell_cell(cell: Cell) -> str:
     return cell.strip() if isinstance(cell, str) else spell_number(cell)
+
+
+def spelling_key(word: str) -> str:
+    """What is left of a word without case, spaces and the full stop that ends a C4.5 row."""
+    return "".join(word.casefold().split()).removesuffix(".")
 
 
 def read_cells(name: str, cells: Sequence[Cell], origin: Origin) -> Column:
@@ -205,7 +211,7 @@ def _respelled(
     for index in np.argsort(-counts, kind="stable").tolist():
         if (word := words[index]) is None or not isinstance(cells[index], str):
             continue
-        key = "".join(word.casefold().split())
+        key = spelling_key(word)
         usual = commonest.setdefault(key, index)
         if usual == index:
             continue
@@ -217,7 +223,7 @@ def _respelled(
             respelled[index] = words[usual]
         if word != words[usual]:
             findings.settle("merge_spellings", merge)
-            findings.offer("merge_spellings", {True: "Read as one", False: "Keep apart"})
+            findings.offer("merge_spellings", SPELLING_OPTIONS)
         reports.append((index, usual, merge))
     is_categorical = len(commonest) <= max(2, counts.sum() / 2)
     if not is_categorical and findings.given.merge_spellings is None:

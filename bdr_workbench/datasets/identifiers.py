@@ -39,7 +39,8 @@ def _is_named_as_id(column: Column) -> bool:
     words = words_of(column.name)
     if column.name == "#" or "".join(words) in _ID_NAMES or "id" in words[:1] + words[-1:]:
         top = column.values[:1000]
-        return bool((np.isnan(top) | (top == np.round(top))).all())
+        # Mostly zeros is the count of a word that happens to be "id" or "index".
+        return bool((np.isnan(top) | (top == np.round(top))).all() and (top == 0).mean() <= 0.5)
     return False
 
 

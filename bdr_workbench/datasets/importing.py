@@ -6,18 +6,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
-
+from bdr_workbench.datasets.assembly import assemble
 from bdr_workbench.datasets.build import build_dataset
 from bdr_workbench.datasets.dataset import Dataset
+from bdr_workbench.datasets.files import read_files
 from bdr_workbench.datasets.identifiers import reason_to_set_aside
-from bdr_workbench.datasets.joining import stack
 from bdr_workbench.datasets.label_guess import looks_like_classes, name_score, ranked_labels
 from bdr_workbench.datasets.layout import Choice, Findings, Layout, Preview, Progress
-from bdr_workbench.datasets.readers import delimited
+from bdr_workbench.datasets.readers import read_source
 from bdr_workbench.datasets.roles import Key, Roles, choose_roles
 from bdr_workbench.datasets.table import Table
-from bdr_workbench.datasets.text import read_text
+from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.wording import listed, quoted
 from bdr_workbench.errors import InputError
 
@@ -140,19 +139,10 @@ def import_files(
     files, test_files = _paths(paths), _paths(test_paths)
 
     def make_table() -> Table:
-        def read(group: list[Path]) -> Any:
-            return stack(
-                [
-                    replace(delimited.read(read_text(p), p.name, findings)[0], name=p.name)
-                    for p in group
-                ]
-            )
-
-        training = read(files)
-        if not test_files:
-            return Table(files[0].name, training.columns)
-        both = stack([training, read(test_files)], is_test=True)
-        return Table(files[0].name, both.columns, np.arange(both.shape[0]) >= training.shape[0])
+        if not files:
+            raise InputError("There is no file to open. Choose one or more data files.")
+        variables, extra = read_files(files, test_files, findings)
+        return assemble(", ".join(file.name for file in files), variables, extra, findings)
 
     return _import(make_table, findings, label, features, numeric, categorical, bool(test_files))
 
@@ -160,7 +150,13 @@ def import_files(
 def import_text(text: str, layout: Layout = _GUESS, *, name: str = "Pasted table") -> Imported:
     """Read text, such as a table from the clipboard, as if it were a file."""
     findings = Findings(layout)
-    return _import(lambda: Table(name, delimited.read(text, name, findings)[0].columns), findings)
+
+    def make_table() -> Table:
+        variables = read_source(Source(name, Path(name), text), findings)
+        named = [replace(v, name=name, path=Path(name), is_whole_file=True) for v in variables]
+        return assemble(name, named, (), findings)
+
+    return _import(make_table, findings)
 
 
 def load_dataset(

@@ -5,20 +5,42 @@ from dataclasses import replace
 
 import numpy as np
 
+from bdr_workbench.datasets.cells import SPELLING_OPTIONS, spelling_key
 from bdr_workbench.datasets.identifiers import counts_rows
-from bdr_workbench.datasets.limits import check_table
-from bdr_workbench.datasets.table import Column, coded, text_column
+from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.datasets.limits import MAX_CLASSES, check_table
+from bdr_workbench.datasets.table import Column, coded, distinct, text_column
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.datasets.wording import counted, listed, quoted
 from bdr_workbench.errors import InputError
 
 
-def _stack_column(pieces: Sequence[Column]) -> Column:
+def _as_first_spelled(
+    names: list[str], known: list[str], column: str, found: Findings
+) -> list[str]:
+    """The names, with any that an earlier table spells another way put its way."""
+    if found.given.merge_spellings is False:
+        return names
+    usual = {spelling_key(name): name for name in reversed(known)}
+    exact = set(known)
+    respelled = []
+    for name in names:
+        key = spelling_key(name)
+        if name not in exact and key in usual and len(key) > 2:
+            found.doubts.append(
+                f"In column {quoted(column)}, one file has {quoted(usual[key])} and another has "
+                f"{quoted(name)}. They were read as one."
+            )
+            found.offer("merge_spellings", SPELLING_OPTIONS)
+            name = usual[key]
+        respelled.append(name)
+    return respelled
+
+
+def stack_column(pieces: Sequence[Column], findings: Findings) -> Column:
     first = pieces[0]
-    facts = {
-        fact: next((value for piece in pieces if (value := getattr(piece, fact))), "")
-        for fact in ("stray", "test_gap")
-    }
+    stray = next((piece.stray for piece in pieces if piece.stray), "")
+    test_gap = next((piece.test_gap for piece in pieces if piece.test_gap), "")
     if all(counts_rows(piece.values) and piece.levels is None for piece in pieces):
         first = replace(first, aside="row numbers")
     if all(piece.levels is None for piece in pieces):
@@ -28,18 +50,23 @@ def _stack_column(pieces: Sequence[Column]) -> Column:
         all_codes = []
         for codes, names in map(coded, pieces):
             all_codes.append(np.where(codes < 0, -1, codes + len(texts)))
-            texts += names
+            is_few = len(names) <= MAX_CLASSES and not first.aside
+            texts += _as_first_spelled(names, texts, first.name, findings) if is_few else names
         merged = text_column(first.name, np.concatenate(all_codes), texts)
         values, levels = merged.values, merged.levels
-    return replace(
-        first, values=values, levels=levels, stray=facts["stray"], test_gap=facts["test_gap"]
-    )
+        if not stray and any(p.levels is None and len(distinct(p.values)) > 12 for p in pieces):
+            word = next(piece.levels[0] for piece in pieces if piece.levels)
+            stray = (
+                f"Column {quoted(first.name)} holds numbers in one file and words such as "
+                f"{quoted(word)} in another. Check that the files have the same columns."
+            )
+    return replace(first, values=values, levels=levels, stray=stray, test_gap=test_gap)
 
 
 def _aligned(model: Variable, other: Variable, is_test: bool) -> list[Column]:
     """The other's columns in the order of the model's: by name, or else by position."""
     rows = other.shape[0]
-    if model.has_header and other.has_header:
+    if model.has_header and other.has_header and len(model.columns) > 1:
         by_name = {column.name.casefold(): column for column in other.columns}
         by_name |= {column.name: column for column in other.columns}
         found = [by_name.get(c.name, by_name.get(c.name.casefold())) for c in model.columns]
@@ -73,7 +100,7 @@ def _widened(tables: Sequence[Variable]) -> list[Variable]:
     return [replace(t, columns=tuple(_aligned(widest, t, is_test=True))) for t in tables]
 
 
-def stack(tables: Sequence[Variable], *, is_test: bool = False) -> Variable:
+def stack(tables: Sequence[Variable], findings: Findings, *, is_test: bool = False) -> Variable:
     """The tables one under another. Test rows may lack columns, which then say so."""
     if len(tables) == 1:
         return tables[0]
@@ -84,4 +111,4 @@ def stack(tables: Sequence[Variable], *, is_test: bool = False) -> Variable:
         for other in others:
             _aligned(other, model, is_test)  # or a column that only a later table has is lost
     pieces = zip(model.columns, *(_aligned(model, t, is_test) for t in others), strict=True)
-    return replace(model, columns=tuple(map(_stack_column, pieces)))
+    return replace(model, columns=tuple(stack_column(piece, findings) for piece in pieces))

@@ -73,8 +73,10 @@ def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
         if column.name not in kept_names:
             return points - (2 if class_like and name_score(column.name) else 8)
         points += 4 * (column is kept[-1]) + 2 * (column is kept[0])
+        if column is kept[-1] and column.levels is None and class_like:
+            points += 0.5
         if column.levels is not None and not column.stray:
-            points += 4.5 if len(texts) == 1 else 0.5
+            points += 5 if len(texts) == 1 else 0.5
             points -= 3 * (vocabularies[column.levels] > 2)  # one of many y/n answers
         top = column.values[:100_000]
         return points - 1.5 * bool(np.isnan(top).mean() > 0.01)

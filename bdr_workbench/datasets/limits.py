@@ -1,5 +1,8 @@
 """How much data the program takes."""
 
+import math
+from collections.abc import Sequence
+
 from bdr_workbench.errors import InputError
 
 MAX_ROWS = 10_000_000
@@ -7,7 +10,7 @@ MAX_COLUMNS = 10_000
 MAX_CELLS = 200_000_000
 MAX_CLASSES = 256
 MAX_CATEGORIES = 10_000
-MAX_BYTES = 4 * 2**30  # of one file once unpacked: room for MAX_CELLS numbers written as text
+MAX_BYTES = 2 * 2**30  # of a file that is unpacked or read whole; MAX_CELLS doubles fit in it
 
 
 def _check(what: str, count: int, limit: int, unit: str) -> None:
@@ -22,6 +25,12 @@ def check_table(what: str, rows: int, columns: int) -> None:
     _check(what, rows, MAX_ROWS, "rows")
     _check(what, columns, MAX_COLUMNS, "columns")
     check_cells(what, rows * columns)
+
+
+def check_array(what: str, shape: Sequence[int]) -> None:
+    """Refuse an array that is too large whichever of its axes the samples lie along."""
+    _check(what, max(shape, default=0), MAX_ROWS, "rows")
+    check_cells(what, math.prod(shape))
 
 
 def check_cells(what: str, cells: int) -> None:

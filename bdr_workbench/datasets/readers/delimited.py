@@ -1,15 +1,41 @@
 """Text with a separator between the fields."""
 
-import csv
-import io
+from itertools import islice
 
-from bdr_workbench.datasets.grid import TOP_ROWS, find_grid, is_blank, read_records
+from bdr_workbench.datasets.grid import TOP_ROWS, Grid, find_grid, read_records, read_rows
 from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.datasets.readers.dialect import Dialect, choose_dialect
+from bdr_workbench.datasets.text import HEAD_BYTES, Source
 from bdr_workbench.datasets.variable import Variable
+from bdr_workbench.errors import InputError
+
+_TOP_CELLS = 20_000
 
 
-def read(text: str, source: str, findings: Findings) -> list[Variable]:
-    reader = csv.reader(io.StringIO(text, newline=None), skipinitialspace=True)
-    records = [(reader.line_num, cells) for cells in reader if not is_blank(cells)]
-    grid = find_grid(records[:TOP_ROWS], source, "line", findings)
-    return [read_records(records, grid, findings)]
+def read(source: Source, findings: Findings) -> list[Variable]:
+    dialect = choose_dialect(source.head, findings)
+    try:
+        if source.size <= HEAD_BYTES or findings.given.samples_in == "columns":
+            records = list(dialect.records(source.text(), source.name))
+            return [read_rows(records, source.name, "line", findings, dialect.usual_decimal)]
+        rows = dialect.records(source.head, source.name)
+        top = list(islice(rows, 40))
+        if top:
+            top += islice(rows, min(TOP_ROWS, _TOP_CELLS // len(top[-1][1])))
+    except InputError:
+        if all(preview.name != source.name for preview in findings.previews):
+            lines = source.head.split("\n")
+            findings.show(source.name, ((n, [line]) for n, line in enumerate(lines, 1)))
+        raise
+    return [read_grid(source, dialect, find_grid(top, source.name, "line", findings), findings)]
+
+
+def read_grid(source: Source, dialect: Dialect, grid: Grid, findings: Findings) -> Variable:
+    """Read a table whose place in the text is known."""
+    if source.size <= HEAD_BYTES:  # quicker than importing pandas
+        records = list(dialect.records(source.text(), source.name))
+        return read_records(records, grid, findings, dialect.usual_decimal)
+    from bdr_workbench.datasets.readers.blocks import BlockReader
+
+    with source.open_lines() as stream:
+        return BlockReader(stream, dialect, grid, findings).read(source.head)

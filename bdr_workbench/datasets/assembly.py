@@ -1,0 +1,343 @@
+"""From the variables of any files to one table. Every format goes through here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bdr_workbench.datasets.joining import stack
+from bdr_workbench.datasets.label_guess import LABEL_WORDS, looks_like_classes, name_score
+from bdr_workbench.datasets.layout import PREVIEW_COLUMNS, PREVIEW_ROWS, Findings
+from bdr_workbench.datasets.plan import Plan, own_name, plan_classes, plan_test, plan_training
+from bdr_workbench.datasets.shaping import (
+    COLUMNS,
+    ROWS,
+    as_table,
+    can_turn,
+    in_order_of,
+    is_on,
+    is_vector,
+    label_in,
+    one_hot_label,
+    with_images,
+)
+from bdr_workbench.datasets.splits import (
+    TEST,
+    TRAIN,
+    VALIDATION,
+    split_of,
+    with_split_column,
+    without_split,
+)
+from bdr_workbench.datasets.table import Column, Table, text_column
+from bdr_workbench.datasets.variable import Variable, as_cell
+from bdr_workbench.datasets.wording import listed, quoted, unique_names
+from bdr_workbench.errors import InputError
+
+
+def _split(variable: Variable) -> str | None:
+    return split_of(variable.name.rpartition(": ")[2]) or split_of(variable.path.name)
+
+
+def _pools(variables: Sequence[Variable]) -> tuple[list[Variable], list[Variable]]:
+    """The variables for training and for testing. Validation data is tested on if nothing else is."""
+    splits = [_split(variable) for variable in variables]
+    training = [v for v, split in zip(variables, splits, strict=True) if split in (TRAIN, None)]
+    held_out = TEST if TEST in splits else VALIDATION
+    test = [v for v, split in zip(variables, splits, strict=True) if split == held_out]
+    if not training or (
+        TRAIN not in splits and all(map(is_vector, training)) and not all(map(is_vector, test))
+    ):
+        return list(variables), []
+    return training, test
+
+
+def _pick(names: Sequence[str] | None, variables: Sequence[Variable]) -> list[Variable]:
+    by_name = {variable.name: variable for variable in variables}
+    if unknown := [name for name in names or () if name and name not in by_name]:
+        raise InputError(
+            f"There is no variable {listed(unknown)}. Choose from {listed(by_name, 20)}."
+        )
+    return [by_name[name] for name in names or () if name]
+
+
+def _offer(variables: Sequence[Variable], findings: Findings) -> None:
+    if len(variables) > 1:
+        options = {variable.name: variable.description for variable in variables}
+        for field in ("feature_variables", "test_feature_variables", "class_variables"):
+            findings.offer(field, options)
+        for field in ("label_variable", "test_label_variable"):
+            findings.offer(field, {"": "A column of the features"} | options)
+    if any(v.is_turned or not is_vector(v) for v in variables):
+        findings.offer("samples_in", {ROWS: "Rows", COLUMNS: "Columns"})
+    for variable in variables[:20]:
+        if not (variable.is_sheet or any(p.name == variable.path.name for p in findings.previews)):
+            findings.show(variable.description, enumerate(_top_cells(variable), 1))
+
+
+def _top_cells(variable: Variable) -> list[list[str]]:
+    if variable.array is None:
+        rows = range(min(PREVIEW_ROWS, variable.shape[0]))
+        return [[c.text(row) for c in variable.columns[:PREVIEW_COLUMNS]] for row in rows]
+    array = variable.array if isinstance(variable.array, np.ndarray) else variable.array.tocsc()
+    corner = array[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    corner = (
+        corner[(..., *[0] * (corner.ndim - 2))]
+        if isinstance(corner, np.ndarray)
+        else corner.toarray()
+    )
+    return [
+        [f"{as_cell(float(value)):.6g}" if value == value else "" for value in row]
+        for row in corner
+    ]
+
+
+def _plans(
+    variables: Sequence[Variable], extra: Sequence[Variable], findings: Findings
+) -> tuple[Plan, Plan | None]:
+    given = findings.given
+    pool, test_pool = _pools(variables)
+    features = _pick(given.feature_variables, variables)
+    labels = _pick([given.label_variable or ""], variables)
+    test_features = _pick(given.test_feature_variables, variables)
+    test_labels = _pick([given.test_label_variable or ""], variables)
+    classes = _pick(given.class_variables, variables)
+    pool = [v for v in dict.fromkeys(pool + labels) if v not in test_features + test_labels]
+    if classes:
+        training = plan_classes(classes, findings)
+    elif pool or features:
+        training = plan_training(pool, features, findings)
+    else:
+        raise InputError("Every variable is test data. Leave one for training.")
+
+    if extra:
+        own_test = _pools(extra)[1]
+        test = plan_test(own_test or extra, (), training, findings)
+        if test is None:
+            raise InputError(
+                f"{extra[0].path.name} holds nothing with the features of "
+                f"{training.features[0].description}. Choose test data with the same features."
+            )
+        return training, test
+    if given.test_feature_variables == ():
+        return training, None
+    test_pool = [v for v in dict.fromkeys(test_pool + test_labels) if v not in training.variables]
+    test = plan_test(test_pool, test_features, training, findings)
+    if test is not None and given.test_label_variable is not None:
+        test = replace(test, labels=next(iter(test_labels), None))
+    return training, test
+
+
+def _with_label(table: Variable, label: Column, name: str) -> Variable:
+    *_, name = unique_names([*(column.name for column in table.columns), name])
+    columns = (replace(c, is_label=False) if c.is_label else c for c in table.columns)
+    return replace(table, columns=(*columns, replace(label, name=name, is_label=True)))
+
+
+def _class_tables(plan: Plan, tables: list[Variable], has_test: bool) -> list[Variable]:
+    names = [own_name(variable) for variable in plan.features]
+    if has_test:
+        names = [without_split(name) or name for name in names]
+    if len(set(names)) < len(names):  # such as cats/data.txt and dogs/data.txt
+        names = [variable.name for variable in plan.features]
+    if (
+        all(len(table.columns) == 1 for table in tables)
+        and len({t.columns[0].name for t in tables}) > 1
+    ):
+        tables = [replace(t, columns=(replace(t.columns[0], name="value"),)) for t in tables]
+    return [
+        _with_label(
+            table,
+            text_column("", np.zeros(table.shape[0], np.intp), [name], aside="the source"),
+            "class",
+        )
+        for table, name in zip(tables, names, strict=True)
+    ]
+
+
+def _side_by_side(tables: Sequence[Variable]) -> Variable:
+    if len({table.shape[0] for table in tables}) > 1:
+        raise InputError(
+            f"{', '.join(table.description for table in tables)} differ in length, so they cannot "
+            "be features of the same samples. Choose variables of one length."
+        )
+    columns = [column for table in tables for column in table.columns]
+    names = unique_names(
+        own_name(table) if is_vector(table) and not table.has_header else column.name
+        for table in tables
+        for column in table.columns
+    )
+    renamed = (replace(column, name=name) for column, name in zip(columns, names, strict=True))
+    return replace(tables[0], columns=tuple(renamed))
+
+
+def _rows_of(plan: Plan, findings: Findings, has_test: bool, label_name: str = "") -> Variable:
+    """One table of the plan's samples, with their labels as a column."""
+    tables = [as_table(variable, plan.samples_in, findings) for variable in plan.features]
+    if plan.per_class:
+        return stack(_class_tables(plan, tables, has_test), findings)
+    if plan.labels is None and not all(map(is_vector, tables)):
+        is_wide = len({table.shape[1] for table in tables}) > 1 and not tables[0].has_header
+        if not is_wide:
+            return stack(tables, findings)
+    table = tables[0] if len(tables) == 1 else _side_by_side(tables)
+    if plan.labels is None:
+        return table
+    label = label_in(plan.labels, table.shape[0], findings)
+    if label is None:
+        raise InputError(
+            f"{plan.labels.description} does not hold one label for each sample of "
+            f"{plan.features[0].description}. Choose other labels."
+        )
+    if not label_name:
+        is_named = plan.labels.has_header and label.name != "x"  # R's name for any vector
+        stem = "label" if plan.labels.is_whole_file else without_split(own_name(plan.labels))
+        label_name = label.name if is_named else stem or "label"
+    return _with_label(table, in_order_of(table, plan.labels, label), label_name)
+
+
+def _with_feature_names(
+    table: Variable, spare: Sequence[Variable]
+) -> tuple[Variable, Variable | None]:
+    """The table with its columns named by a list of distinct words of just that length."""
+    features = [column for column in table.columns if not column.is_label]
+    for variable in spare if not table.has_header else ():
+        if is_vector(variable) and variable.size == len(features) != table.shape[0]:
+            words = as_table(variable, ROWS, Findings()).columns[0]
+            is_for_classes = name_score(own_name(variable)) > 0
+            if len(words.levels or ()) > 0.9 * len(features) and not is_for_classes:
+                given = [words.text(index) or c.name for index, c in enumerate(features)]
+                names = unique_names([*given, *(c.name for c in table.columns[len(features) :])])
+                columns = (replace(c, name=n) for c, n in zip(table.columns, names, strict=True))
+                return replace(table, columns=tuple(columns)), variable
+    return table, None
+
+
+def _with_one_hot_label(table: Variable, findings: Findings) -> Variable:
+    """The table with a label made from a one-hot block at either end, if it has no other."""
+    columns = table.columns
+    if any(
+        c.is_label or (c.name.lower() in LABEL_WORDS and c.few_values is not None) for c in columns
+    ):
+        return table
+    for end in (columns[::-1], columns):
+        block: list[Column] = []
+        covered = np.zeros(table.shape[0], dtype=bool)
+        for column in end[:-1]:
+            if (on := is_on(column)) is None or (covered & on).any():
+                break
+            block.append(column)
+            covered |= on
+        block = block if end is columns else block[::-1]
+        label = one_hot_label(block, None if table.has_header else 1) if covered.all() else None
+        if label is None:
+            continue
+        rest = [column for column in columns if column not in block]
+        is_named = table.has_header and label.name != "class" and name_score(label.name) >= 4
+        if not is_named and (rivals := [c for c in rest if looks_like_classes(c)]):
+            if any(name_score(c.name) or c.levels for c in rivals) or len(rivals) > 3:
+                return table  # the block is more likely a categorical feature
+            findings.doubts.append(
+                f"{listed(c.name for c in block)} were read as a one-hot label, but "
+                f"{listed(c.name for c in rivals)} could be the label. Choose it if it is."
+            )
+        findings.assumptions.append(f"one-hot label from {listed(c.name for c in block)}")
+        marked = (replace(c, aside="one-hot label") if c in block else c for c in columns)
+        return _with_label(replace(table, columns=tuple(marked)), label, label.name)
+    return table
+
+
+def _record(training: Plan, test: Plan | None, is_choice: bool, findings: Findings) -> None:
+    """Put the plans into the layout and into words."""
+    used = training.variables + (test.variables if test else ())
+    for variable in used:
+        if variable.findings is not None:
+            findings.adopt(variable.findings)
+    main = training.features[0]
+    is_turned = main.is_turned or (training.samples_in == COLUMNS and can_turn(main))
+    findings.settle("samples_in", COLUMNS if is_turned else ROWS)
+    if is_turned and len(main.shape) == 2:
+        findings.assumptions.append("a sample in each column")
+    if len(used) == 1 and main.is_sheet:
+        findings.settle("sheet", main.name)
+        findings.assumptions.append(f"sheet {quoted(main.name)}")
+    elif is_choice:
+        names = tuple(variable.name for variable in training.features)
+        findings.settle("class_variables", names if training.per_class else ())
+        findings.settle("feature_variables", () if training.per_class else names)
+        findings.settle("label_variable", training.labels.name if training.labels else "")
+        phrase = (
+            "one class each in"
+            if training.per_class
+            else "features from"
+            if training.labels
+            else "rows from"
+        )
+        findings.assumptions.append(f"{phrase} {listed(names)}")
+        if training.labels:
+            findings.assumptions.append(f"labels from {quoted(training.labels.name)}")
+    if test:
+        findings.assumptions.append(f"test rows from {listed(v.name for v in test.variables)}")
+
+
+def assemble(
+    name: str, variables: Sequence[Variable], extra: Sequence[Variable], findings: Findings
+) -> Table:
+    """The table that the variables make. `extra` are those of files given as test data."""
+    _offer(variables, findings)
+    training, test = _plans(variables, extra, findings)
+    _record(training, test, len(variables) > 1, findings)
+    if len(variables) > 1 and not extra and findings.layout.sheet is None:
+        findings.settle(
+            "test_feature_variables", tuple(v.name for v in test.features) if test else ()
+        )
+        findings.settle("test_label_variable", test.labels.name if test and test.labels else "")
+
+    used = training.variables + (test.variables if test else ())
+    spare = [variable for variable in (*variables, *extra) if variable not in used]
+    rows = _rows_of(training, findings, test is not None)
+    is_test = None
+    if test is not None:
+        label = rows.columns[-1]
+        if (
+            test.per_class
+            and len(test.features) == 1
+            and test.features[0].shape[-1] == len(rows.columns)
+        ):
+            test = replace(test, per_class=False)  # it has a column of labels
+        test_rows = _rows_of(test, findings, True, label.name)
+        if (
+            label.is_label
+            and test.labels is None
+            and len(test_rows.columns) == len(rows.columns) - 1
+            and not test_rows.has_header
+        ):
+            gap = f"There are no labels for the test rows of {test_rows.name}. Open them too."
+            missing = Column("", np.full(test_rows.shape[0], np.nan), test_gap=gap)
+            test_rows = _with_label(test_rows, missing, label.name)
+        is_test = np.arange(rows.shape[0] + test_rows.shape[0]) >= rows.shape[0]
+        rows = stack([rows, test_rows], findings, is_test=True)
+    rows, vocabulary = _with_feature_names(rows, spare)
+    if vocabulary is not None:
+        spare.remove(vocabulary)
+        findings.assumptions.append(f"feature names from {quoted(vocabulary.name)}")
+    _check_files_used(spare, used, findings)
+    if spare:
+        findings.assumptions.append(f"{listed(v.name for v in spare)} not used")
+
+    columns = _with_one_hot_label(rows, findings).columns
+    table = Table(name, columns, is_test, unused=tuple(variable.name for variable in spare))
+    return with_images(table if test is not None else with_split_column(table, findings))
+
+
+def _check_files_used(spare: Sequence[Variable], used: Sequence[Variable], found: Findings) -> None:
+    """A file that the user opened and that fits nowhere is an error, not something to list."""
+    if found.given.feature_variables or found.given.class_variables:
+        return
+    paths = {variable.path for variable in used}
+    for variable in spare:
+        if variable.path not in paths and _split(variable) not in (VALIDATION, TEST):
+            raise InputError(
+                f"{variable.description} does not go with {used[0].description}: it has neither "
+                "the same columns nor one label for each sample. Open them one at a time."
+            )

@@ -1,0 +1,187 @@
+"""Telling titles, a header and data apart in the first rows of a table."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bdr_workbench.datasets import numerals
+from bdr_workbench.datasets.cells import MISSING_AMONG_NUMBERS, Cell
+from bdr_workbench.datasets.label_guess import LABEL_WORDS
+from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.datasets.wording import counted
+from bdr_workbench.errors import InputError
+
+COMMENT_MARKS = ("#", "%", "//")
+
+
+def is_blank(cells: Sequence[Cell]) -> bool:
+    return not any(cell.strip() if isinstance(cell, str) else True for cell in cells)
+
+
+def is_comment(cells: Sequence[Cell]) -> bool:
+    return isinstance(cells[0], str) and cells[0].lstrip().startswith(COMMENT_MARKS)
+
+
+def kind_of(text: str) -> str:
+    if text.casefold() in MISSING_AMONG_NUMBERS:
+        return "gap"
+    return "number" if numerals.is_number(text) or numerals.is_date(text) else "word"
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def extent(cells: Sequence[str]) -> int:
+    """How many cells there are up to the last that is not empty."""
+    return next((index for index in range(len(cells), 0, -1) if cells[index - 1]), 0)
+
+
+class Body:
+    """What the data rows are like, judged by those far enough down to be past any titles."""
+
+    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
+        rows = [row for row in rows if not is_comment(row)] or rows
+        lower = rows[min(len(rows) // 2, 20) :]
+        self.width = Counter(map(len, lower)).most_common(1)[0][0]
+        self.rows = [row for row in lower if len(row) == self.width]
+        self.filled = sorted(map(filled, self.rows))[len(self.rows) // 2]
+        self.columns = list(zip(*self.rows, strict=True))
+        kinds = [Counter(map(kind_of, column[:30])) for column in self.columns]
+        self.numeric = [index for index, n in enumerate(kinds) if n["number"] > n["word"]]
+        self.wordy = [index for index, n in enumerate(kinds) if n["word"] > n["number"]]
+
+    def numeric_kinds(self, row: Sequence[str]) -> Counter[str]:
+        """What a row has in the columns where the data has numbers."""
+        return Counter(kind_of(row[index]) for index in self.numeric if index < len(row))
+
+    def is_title(self, row: Sequence[str]) -> bool:
+        if len(row) == self.width and self.numeric_kinds(row)["number"] > len(self.numeric) / 2:
+            return is_comment(row) and 0 in self.numeric
+        if is_comment(row):
+            return True
+        if len(row) != self.width and kind_of(row[0]) == "number":
+            return False  # a ragged row of data, which must not vanish
+        if self.numeric_kinds(row)["number"] > max(1, len(self.numeric) / 2):
+            return False
+        return (
+            (filled(row) == 1 and self.filled > 1 and len(row) != self.width - 1 > 0)
+            or (filled(row) == 1 and self.filled > 2)
+            or filled(row) <= self.filled / 2 - 1
+            or not self.width - 1 <= len(row) <= self.width + 1
+        )
+
+
+def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -> bool | None:
+    """Whether a row names the columns. None for "it seems to, but could be data"."""
+    if not below:
+        return len(set(row)) == len(row) and all(kind_of(cell) != "number" for cell in row)
+    if len(row) == body.width - 1:  # R leaves out the name of the row names
+        names = [other[0] for other in below]
+        return len(set(names)) == len(names) and _is_header(["", *row], below, body)
+    if len(row) < body.width:
+        return False
+    kinds = body.numeric_kinds(row)
+    seen = {i: {other[i].casefold() for other in below if i < len(other)} for i in body.wordy}
+    repeats = [i for i in body.wordy if row[i] and row[i].casefold() in seen[i]]
+    if kinds["word"] > kinds["number"] or (kinds["word"] and kinds["word"] >= kinds["number"] > 1):
+        return True
+    names = [cell for cell in row if cell]
+    if len(names) > 2 and names in ([str(n + k) for n in range(len(names))] for k in (0, 1)):
+        # pandas numbers unnamed columns. Whole-number data could start that way too.
+        return True if any("." in cell or kind_of(cell) == "word" for cell in below[0]) else None
+    if len(repeats) > len(body.wordy) / 2 or len(set(names)) < len(names):
+        return False
+    if any(cell.casefold() in LABEL_WORDS - {"y"} for cell in row):
+        return True
+    if kinds["word"]:
+        return None if kinds["word"] >= kinds["number"] or _rises(row, body) else False
+    # Names of classes recur, so a word that never does is more likely to name the column.
+    recurring = [i for i in body.wordy if len(seen[i]) <= len(below) / 2]
+    if recurring and not repeats and all(kind_of(row[i]) == "word" for i in recurring):
+        if body.numeric:
+            return None if _rises(row, body) else False
+        return True if len(recurring) > 1 else None
+    return False
+
+
+def _rises(row: Sequence[str], body: Body) -> bool:
+    """Whether a row's numbers climb beyond the data's, as wavelengths or years in a header do."""
+    pairs = [
+        (value, [n for cell in body.columns[i] if (n := numerals.read_number(cell, "."))])
+        for i in body.numeric
+        if (value := numerals.read_number(row[i], ".")) is not None
+    ]
+    values = [value for value, _ in pairs]
+    return (
+        len(values) > 1
+        and values in (sorted(values), sorted(values, reverse=True))
+        and all(data and not min(data) / 2 <= value <= 2 * max(data) for value, data in pairs)
+    )
+
+
+def uncommented(row: Sequence[str]) -> list[str]:
+    """A header as numpy.savetxt writes it, less its comment mark."""
+    first = row[0].lstrip("#%/ ")
+    return [first, *row[1:]] if first else list(row[1:])
+
+
+def find_header(
+    lines: list[int], rows: list[list[str]], body: Body, source: str, findings: Findings
+) -> tuple[int | None, int]:
+    """The index of the header, if there is one, and of the first row after it and the titles."""
+    start = next((index for index, row in enumerate(rows) if not body.is_title(row)), 0)
+    if findings.given.header_row == 0:
+        return None, start
+    if wanted := findings.given.header_row:
+        if wanted not in lines:
+            raise InputError(f"Row {wanted} of {source} cannot be the header. Choose another row.")
+        return lines.index(wanted), lines.index(wanted) + 1
+
+    # Several rows of words may precede the numbers: titles as wide as the table, names, units.
+    end = start
+    while body.numeric and end < len(rows) - 1 and _has_only_words(rows[end], body):
+        end += 1
+    if end - start > 1:
+        fitting = [i for i in range(start, end) if not body.is_title(rows[i])]
+        return max(fitting, key=lambda i: (len(set(rows[i]) - {""}), -i)), end
+
+    verdict = _is_header(rows[start], rows[start + 1 :], body)
+    if verdict is None:
+        findings.doubts.append(
+            f"Row {lines[start]} of {source} was read as the header, but it could be data. "
+            "Set the header row to none if it is."
+        )
+    if verdict is not False:
+        return start, start + 1
+    if start and is_comment(rows[start - 1]):
+        for names in (uncommented(rows[start - 1]), rows[start - 1]):
+            if len(names) == body.width > 1 and _is_header(names, rows[start:], body):
+                return start - 1, start
+    if start and not is_comment(rows[start - 1]) and filled(rows[start - 1]) > body.width / 2 > 1:
+        findings.doubts.append(
+            f"Row {lines[start - 1]} of {source} was skipped as a title, since it has "
+            f"{counted(len(rows[start - 1]), 'field')} where the data has {body.width}. If it is "
+            "the header, put quotes around names that hold the separator."
+        )
+    return None, start
+
+
+def _has_only_words(row: Sequence[str], body: Body) -> bool:
+    kinds = body.numeric_kinds(row)
+    return body.is_title(row) or (
+        kinds["word"] > 0
+        and kinds["number"] == 0
+        and (
+            len(body.numeric) > 1
+            or not any(row[i] in body.columns[i] for i in body.wordy if i < len(row))
+        )
+    )
+
+
+def check_row_names(body: Body, line: int, source: str) -> None:
+    names = body.columns[0]
+    if len(set(names)) < len(names) or any(kind_of(n) == "number" and "." in n for n in names):
+        raise InputError(
+            f"The header in row {line} of {source} has {counted(body.width - 1, 'name')}, but the "
+            f"rows have {body.width} fields. Add the missing name."
+        )

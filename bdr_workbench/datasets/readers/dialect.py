@@ -1,0 +1,168 @@
+"""How lines of text split into fields."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from bdr_workbench.datasets import numerals
+from bdr_workbench.datasets.grid import Record
+from bdr_workbench.datasets.header import COMMENT_MARKS, is_blank, is_comment, kind_of
+from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.errors import InputError
+
+# In order of preference when two fit equally well.
+SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spaces"}
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_SINGLE_QUOTED = re.compile(r"(?:^|[,;\t| ])'[^'\n]*'(?:$|[,;\t| ])", re.MULTILINE)
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+(?:,\d+)?")
+_SAMPLE_ROWS = 300
+_SAMPLE_CHARACTERS = 2**15
+
+
+class OpenQuoteError(InputError):
+    """A quote that the text never closes."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+
+    @property
+    def usual_decimal(self) -> str:
+        return "," if self.separator == ";" else "."
+
+    def records(self, text: str, source: str, first_line: int = 1) -> Iterator[Record]:
+        """The rows that are not blank, each with the number of the line that it starts on."""
+        pending: list[str] = []
+
+        def lines() -> Iterator[str]:
+            for line in io.StringIO(text):
+                if self.separator == " ":
+                    line = line.replace("\t", " ").strip() + "\n"
+                if not pending and line.startswith(COMMENT_MARKS) and line.count(self.quote) % 2:
+                    line = line.replace(self.quote, "")
+                pending.append(line)
+                yield line
+
+        line = first_line
+        try:
+            for cells in self._reader(lines()):
+                if len(pending) > 1:
+                    # A quote opened by mistake would swallow the following rows without a word.
+                    list(self._reader(iter(pending), strict=True))
+                if not is_blank(cells):
+                    yield line, cells
+                line += len(pending)
+                pending.clear()
+        except csv.Error as error:
+            kind = OpenQuoteError if "end of data" in str(error) else InputError
+            raise kind(
+                f"A field that starts on line {line} of {source} does not end properly. "
+                "Close or remove its quote, or choose another separator."
+            ) from error
+
+    def _reader(self, lines: Iterator[str], strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            skipinitialspace=True,
+            strict=strict,
+        )
+
+
+def _sample_rows(sample: str, dialect: Dialect) -> list[list[str]]:
+    """The lower rows of the sample, which are past any titles."""
+    rows: list[list[str]] = []
+    try:
+        for _, cells in islice(dialect.records(sample, ""), _SAMPLE_ROWS):
+            if not is_comment(cells):
+                rows.append([str(cell).strip() for cell in cells])
+    except InputError:
+        pass  # the rows so far will do, and reading the file reports the fault
+    return rows[min(len(rows) // 3, 20) :]
+
+
+def _is_badly_split(cell: str) -> bool:
+    if not any(mark in cell for mark in ',;\t| "') or kind_of(cell) != "word":
+        return False
+    return any(mark in cell for mark in ',;\t|"') or numerals.is_number(cell.split()[0])
+
+
+def _fit(rows: list[list[str]]) -> tuple[int, float, float]:
+    """The usual width, the share of rows that have it, and the share of badly split cells."""
+    if not rows:
+        return 1, 0.0, 0.0
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    cells = [cell for row in rows[:30] for cell in row[:30]]
+    return width, count / len(rows), sum(map(_is_badly_split, cells)) / len(cells)
+
+
+def _are_phrases(rows: list[list[str]]) -> bool:
+    """Whether lines split at spaces are one label each, such as "Iris setosa" or "class 2"."""
+    kinds = {tuple(row) for row in rows}
+    return (
+        all(kind_of(row[0]) != "number" for row in rows)
+        and len(kinds) <= len(rows) / 2
+        and (len({row[-1] for row in kinds}) == len(kinds) or len(set(map(len, kinds))) > 1)
+    )
+
+
+def _is_column_of_decimal_commas(sample: str) -> bool:
+    first, *rest = sample.strip().split("\n")
+    return (
+        any("," in line for line in rest)
+        and all(_DECIMAL_COMMA.fullmatch(line.strip()) for line in rest if line.strip())
+        and ("," not in first or sum("," not in line for line in rest if line.strip()) > 1)
+    )
+
+
+def _guess_separator(sample: str, quote: str, findings: Findings) -> str:
+    if hint := _EXCEL_HINT.match(sample):
+        return hint[1]
+    if _is_column_of_decimal_commas(sample):
+        return ";"
+    rows = {
+        mark: _sample_rows(sample, Dialect(mark, quote)) for mark in SEPARATORS if mark in sample
+    }
+    fits = {mark: _fit(rows[mark]) for mark in rows}
+    if "\t" in fits and " " not in fits:
+        rows[" "] = _sample_rows(sample, Dialect(" ", quote))
+        fits[" "] = _fit(rows[" "])
+    if findings.given.decimal == "," and '"' not in sample:
+        fits.pop(",", None)
+    if " " in fits and _are_phrases(rows[" "]):
+        del fits[" "]
+    scores = {
+        mark: regular - badly_split - 0.1 * (mark == " ")  # spaces also occur inside fields
+        for mark, (width, regular, badly_split) in fits.items()
+        if width > 1
+    }
+    best = max(
+        scores,
+        key=lambda mark: scores[mark],
+        default=";" if "," in rows and findings.given.decimal == "," else ",",
+    )
+    if best == "\t" and " " in fits and fits["\t"][1] < 1 and fits[" "][:2] == (fits["\t"][0], 1):
+        return " "  # tabs, doubled here and there to line the columns up
+    return best
+
+
+def choose_dialect(head: str, findings: Findings) -> Dialect:
+    end = head.find("\n", _SAMPLE_CHARACTERS)
+    sample = head if end < 0 or head.count("\n", 0, end) < 10 else head[:end]
+    quoted_lines = len(_SINGLE_QUOTED.findall(sample)) if "'" in sample else 0
+    quote = "'" if '"' not in sample and quoted_lines >= sample.count("\n") / 2 > 0 else '"'
+    findings.offer("separator", SEPARATORS)
+    separator = findings.given.separator or _guess_separator(sample, quote, findings)
+    findings.settle("separator", separator)
+    if separator != ",":
+        name = SEPARATORS.get(separator, f'"{separator}"').lower()
+        findings.assumptions.append(f"separated by {name}")
+    return Dialect(separator, quote)
