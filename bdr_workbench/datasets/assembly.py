@@ -6,42 +6,35 @@ from dataclasses import replace
 import numpy as np
 
 from bdr_workbench.datasets.joining import stack
-from bdr_workbench.datasets.label_guess import LABEL_WORDS, looks_like_classes, name_score
+from bdr_workbench.datasets.label_guess import name_score
+from bdr_workbench.datasets.labels import in_order_of, label_in, with_label, with_one_hot_label
 from bdr_workbench.datasets.layout import PREVIEW_COLUMNS, PREVIEW_ROWS, Findings
-from bdr_workbench.datasets.plan import Plan, own_name, plan_classes, plan_test, plan_training
+from bdr_workbench.datasets.naming import named_split, own_name
+from bdr_workbench.datasets.plan import Plan, plan_classes, plan_test, plan_training
 from bdr_workbench.datasets.shaping import (
     COLUMNS,
     ROWS,
     as_table,
     can_turn,
-    in_order_of,
-    is_on,
     is_vector,
-    label_in,
-    one_hot_label,
     with_images,
 )
 from bdr_workbench.datasets.splits import (
     TEST,
     TRAIN,
     VALIDATION,
-    split_of,
     with_split_column,
     without_split,
 )
 from bdr_workbench.datasets.table import Column, Table, text_column
-from bdr_workbench.datasets.variable import Variable, as_cell
+from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.datasets.wording import listed, quoted, unique_names
 from bdr_workbench.errors import InputError
 
 
-def _split(variable: Variable) -> str | None:
-    return split_of(variable.name.rpartition(": ")[2]) or split_of(variable.path.name)
-
-
 def _pools(variables: Sequence[Variable]) -> tuple[list[Variable], list[Variable]]:
-    """The variables for training and for testing. Validation data is tested on if nothing else is."""
-    splits = [_split(variable) for variable in variables]
+    """The variables for training and for testing. Validation data stands in for test data."""
+    splits = [named_split(variable) for variable in variables]
     training = [v for v, split in zip(variables, splits, strict=True) if split in (TRAIN, None)]
     held_out = TEST if TEST in splits else VALIDATION
     test = [v for v, split in zip(variables, splits, strict=True) if split == held_out]
@@ -79,17 +72,13 @@ def _top_cells(variable: Variable) -> list[list[str]]:
     if variable.array is None:
         rows = range(min(PREVIEW_ROWS, variable.shape[0]))
         return [[c.text(row) for c in variable.columns[:PREVIEW_COLUMNS]] for row in rows]
-    array = variable.array if isinstance(variable.array, np.ndarray) else variable.array.tocsc()
-    corner = array[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    corner = (
-        corner[(..., *[0] * (corner.ndim - 2))]
-        if isinstance(corner, np.ndarray)
-        else corner.toarray()
-    )
-    return [
-        [f"{as_cell(float(value)):.6g}" if value == value else "" for value in row]
-        for row in corner
-    ]
+    array = variable.array
+    if isinstance(array, np.ndarray):
+        corner = array[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+        corner = corner.reshape(*corner.shape[:2], -1)[:, :, 0]
+    else:
+        corner = array.tocsc()[:PREVIEW_ROWS, :PREVIEW_COLUMNS].toarray()
+    return [[f"{value:.6g}" for value in row] for row in corner.astype(float).tolist()]
 
 
 def _plans(
@@ -128,12 +117,6 @@ def _plans(
     return training, test
 
 
-def _with_label(table: Variable, label: Column, name: str) -> Variable:
-    *_, name = unique_names([*(column.name for column in table.columns), name])
-    columns = (replace(c, is_label=False) if c.is_label else c for c in table.columns)
-    return replace(table, columns=(*columns, replace(label, name=name, is_label=True)))
-
-
 def _class_tables(plan: Plan, tables: list[Variable], has_test: bool) -> list[Variable]:
     names = [own_name(variable) for variable in plan.features]
     if has_test:
@@ -146,7 +129,7 @@ def _class_tables(plan: Plan, tables: list[Variable], has_test: bool) -> list[Va
     ):
         tables = [replace(t, columns=(replace(t.columns[0], name="value"),)) for t in tables]
     return [
-        _with_label(
+        with_label(
             table,
             text_column("", np.zeros(table.shape[0], np.intp), [name], aside="the source"),
             "class",
@@ -193,7 +176,7 @@ def _rows_of(plan: Plan, findings: Findings, has_test: bool, label_name: str = "
         is_named = plan.labels.has_header and label.name != "x"  # R's name for any vector
         stem = "label" if plan.labels.is_whole_file else without_split(own_name(plan.labels))
         label_name = label.name if is_named else stem or "label"
-    return _with_label(table, in_order_of(table, plan.labels, label), label_name)
+    return with_label(table, in_order_of(table, plan.labels, label), label_name)
 
 
 def _with_feature_names(
@@ -211,40 +194,6 @@ def _with_feature_names(
                 columns = (replace(c, name=n) for c, n in zip(table.columns, names, strict=True))
                 return replace(table, columns=tuple(columns)), variable
     return table, None
-
-
-def _with_one_hot_label(table: Variable, findings: Findings) -> Variable:
-    """The table with a label made from a one-hot block at either end, if it has no other."""
-    columns = table.columns
-    if any(
-        c.is_label or (c.name.lower() in LABEL_WORDS and c.few_values is not None) for c in columns
-    ):
-        return table
-    for end in (columns[::-1], columns):
-        block: list[Column] = []
-        covered = np.zeros(table.shape[0], dtype=bool)
-        for column in end[:-1]:
-            if (on := is_on(column)) is None or (covered & on).any():
-                break
-            block.append(column)
-            covered |= on
-        block = block if end is columns else block[::-1]
-        label = one_hot_label(block, None if table.has_header else 1) if covered.all() else None
-        if label is None:
-            continue
-        rest = [column for column in columns if column not in block]
-        is_named = table.has_header and label.name != "class" and name_score(label.name) >= 4
-        if not is_named and (rivals := [c for c in rest if looks_like_classes(c)]):
-            if any(name_score(c.name) or c.levels for c in rivals) or len(rivals) > 3:
-                return table  # the block is more likely a categorical feature
-            findings.doubts.append(
-                f"{listed(c.name for c in block)} were read as a one-hot label, but "
-                f"{listed(c.name for c in rivals)} could be the label. Choose it if it is."
-            )
-        findings.assumptions.append(f"one-hot label from {listed(c.name for c in block)}")
-        marked = (replace(c, aside="one-hot label") if c in block else c for c in columns)
-        return _with_label(replace(table, columns=tuple(marked)), label, label.name)
-    return table
 
 
 def _record(training: Plan, test: Plan | None, is_choice: bool, findings: Findings) -> None:
@@ -314,7 +263,7 @@ def assemble(
         ):
             gap = f"There are no labels for the test rows of {test_rows.name}. Open them too."
             missing = Column("", np.full(test_rows.shape[0], np.nan), test_gap=gap)
-            test_rows = _with_label(test_rows, missing, label.name)
+            test_rows = with_label(test_rows, missing, label.name)
         is_test = np.arange(rows.shape[0] + test_rows.shape[0]) >= rows.shape[0]
         rows = stack([rows, test_rows], findings, is_test=True)
     rows, vocabulary = _with_feature_names(rows, spare)
@@ -325,7 +274,7 @@ def assemble(
     if spare:
         findings.assumptions.append(f"{listed(v.name for v in spare)} not used")
 
-    columns = _with_one_hot_label(rows, findings).columns
+    columns = with_one_hot_label(rows, findings).columns
     table = Table(name, columns, is_test, unused=tuple(variable.name for variable in spare))
     return with_images(table if test is not None else with_split_column(table, findings))
 
@@ -336,7 +285,7 @@ def _check_files_used(spare: Sequence[Variable], used: Sequence[Variable], found
         return
     paths = {variable.path for variable in used}
     for variable in spare:
-        if variable.path not in paths and _split(variable) not in (VALIDATION, TEST):
+        if variable.path not in paths and named_split(variable) not in (VALIDATION, TEST):
             raise InputError(
                 f"{variable.description} does not go with {used[0].description}: it has neither "
                 "the same columns nor one label for each sample. Open them one at a time."

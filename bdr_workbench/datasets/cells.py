@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 
-from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.datasets import numerals
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CATEGORIES
@@ -49,7 +50,7 @@ def spell_cell(cell: Cell) -> str:
 
 def spelling_key(word: str) -> str:
     """What is left of a word without case, spaces and the full stop that ends a C4.5 row."""
-    return "".join(word.casefold().split()).removesuffix(".")
+    return "".join(normalize("NFKC", word).casefold().split()).removesuffix(".")
 
 
 def read_cells(name: str, cells: Sequence[Cell], origin: Origin) -> Column:
@@ -137,12 +138,15 @@ def _numbers(
     )
     if decimal is None:
         decimal = origin.usual_decimal if any("," in text for text in marked) else "."
+        # Beside semicolons, 1.200 among numbers such as 950 may well be twelve hundred.
+        is_unsure = origin.usual_decimal == "," and len(marked) < len(written)
         for index, text in written.items():
-            if "," in text and (value := numerals.read_number(text, decimal)) is not None:
+            value = numerals.read_number(text, decimal)
+            if value is not None and ("," in text or (is_unsure and "." in text)):
                 origin.findings.doubts.append(
-                    f"The comma in {quoted(text)} ({place(index)}, column {quoted(name)}) could "
-                    f"mark decimals or thousands. It was read as {spell_number(value)}; set the "
-                    "decimal mark if that is wrong."
+                    f"The mark in {quoted(text)} ({place(index)}, column {quoted(name)}) could "
+                    f"stand for decimals or thousands. It was read as {spell_number(value)}; set "
+                    "the decimal mark if that is wrong."
                 )
                 break
     if marked:
@@ -153,7 +157,7 @@ def _numbers(
     return values, template
 
 
-def _are_strays(values: Floats, counts: Integers, is_word: np.ndarray) -> bool:
+def _are_strays(values: Floats, counts: Integers, is_word: Booleans) -> bool:
     """Whether the words are slips among measurements, not categories such as 2, 4 and "more"."""
     is_number = ~np.isnan(values)
     numbers, words = counts[is_number].sum(), counts[is_word].sum()

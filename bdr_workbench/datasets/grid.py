@@ -10,7 +10,6 @@ from typing import TypeAlias
 
 from bdr_workbench.datasets import numerals
 from bdr_workbench.datasets.cells import (
-    MISSING_AMONG_NUMBERS,
     Cell,
     Origin,
     read_cells,
@@ -131,11 +130,11 @@ def data_rows(records: Iterable[Record], grid: Grid) -> Iterator[Record]:
 
 
 def _is_remark(cells: Sequence[Cell], width: int) -> bool:
-    """Tell a comment from a row that starts with a value such as #N/A or #1."""
-    first = spell_cell(cells[0])
-    if first.casefold() in MISSING_AMONG_NUMBERS:
-        return False
-    return len(cells) != width or is_blank(cells[1:]) or first.lstrip("#%/")[:1] in ("", " ")
+    """Tell a comment from a row that starts with a value such as #1 or a class called %."""
+    if len(cells) != width or is_blank(cells[1:]):
+        return True
+    rest = spell_cell(cells[0]).lstrip("#%/")
+    return rest.startswith(" ") if rest else all(kind_of(spell_cell(c)) != "number" for c in cells)
 
 
 def without_footer(rows: list[Record], grid: Grid, findings: Findings) -> list[Record]:

@@ -18,7 +18,8 @@ def is_blank(cells: Sequence[Cell]) -> bool:
 
 
 def is_comment(cells: Sequence[Cell]) -> bool:
-    return isinstance(cells[0], str) and cells[0].lstrip().startswith(COMMENT_MARKS)
+    first = cells[0].strip() if isinstance(cells[0], str) else ""
+    return first.startswith(COMMENT_MARKS) and first.casefold() not in MISSING_AMONG_NUMBERS
 
 
 def kind_of(text: str) -> str:

@@ -14,6 +14,8 @@ _ID_NAMES = {
     *("sno", "samplecodenumber", "samplenumber", "sampleno", "caseno", "casenumber", "idnumber"),
     *("userid", "patientid", "sampleid", "customerid", "subjectid", "studentid"),
 }
+_DATE_WORDS = {"date", "datetime", "timestamp"}
+_REMARK_WORDS = {"remark", "remarks", "comment", "comments", "notes"}
 _FEWEST_COUNTED = 5
 _MANY_ROWS = 50
 
@@ -52,8 +54,15 @@ def reason_to_set_aside(table: Table, column: Column) -> str:
         return "empty"
     if _is_named_as_id(column):
         return "an ID"
+    words = words_of(column.name)
+    if _DATE_WORDS.intersection(words[-1:]) or words[:2] == ["date", "of"]:
+        return "dates"  # whether as text, as 20240131 or as a spreadsheet's count of days
     if column.levels is not None:
         count = len(column.levels)
+        if _REMARK_WORDS.intersection(words) or (
+            count == 1 and np.isnan(column.values).mean() > 0.9
+        ):
+            return "remarks"
         nearly_unique = count >= 10 and count > 0.8 * len(column)
         return "names" if not column.stray and (nearly_unique or count > MAX_CLASSES) else ""
     if counts_rows(column.values):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from bdr_workbench.datasets.identifiers import reason_to_set_aside
-from bdr_workbench.datasets.table import Column, Table
+from bdr_workbench.datasets.table import Column, Table, distinct
 from bdr_workbench.datasets.wording import words_of
 
 LABEL_WORDS = {
@@ -18,22 +18,44 @@ _LIKELY_WORDS = {
     *("category", "type", "group", "variety", "cultivar", "response", "result", "decision"),
     *("survived", "churn", "default", "spam", "digit", "letter", "status", "quality", "output"),
 }
-_CLEAR_LEAD = 2.0
+PLAINLY_NAMED, NAMED, HINTED = 7.0, 4.0, 2.5  # the points that a name can earn
+CLEAR_LEAD = 2.0
 
 
 def label_candidates(table: Table) -> list[str]:
     """The columns that can be the label, in the table's order."""
-    return [column.name for column in table.columns if _can_be_label(column)]
+    return [
+        column.name for column in table.columns if _can_be_label(column) or _is_named_label(column)
+    ]
+
+
+def _is_named_label(column: Column) -> bool:
+    is_few = column.few_values is not None and len(column.few_values) > 1
+    return is_few and name_score(column.name) > 0 and not is_measured(column)
 
 
 def _can_be_label(column: Column) -> bool:
     values = column.few_values
     if values is None or len(values) < 2:
         return False
-    if column.is_label or column.levels is not None:
-        return True
-    whole = bool((values == np.round(values)).all())
-    return whole or len(values) <= min(20, len(column) / 2)
+    is_declared = column.is_label or column.is_nominal or column.levels is not None
+    return is_declared or looks_like_classes(column) or _could_be_codes(column)
+
+
+def _could_be_codes(column: Column) -> bool:
+    """Whether the values are few enough to name classes, with nothing else to say that they do."""
+    values = column.few_values
+    if values is None:
+        return False
+    if (values == np.round(values)).all():
+        return len(values) <= min(30, max(3, len(column) / 3))
+    return len(values) <= min(5, len(column) / 3)
+
+
+def is_measured(column: Column) -> bool:
+    """Whether it holds too many fractions to be a label, whatever it is called."""
+    top = column.values[:1000]
+    return column.levels is None and len(distinct(top[top != np.round(top)])) > 10
 
 
 def looks_like_classes(column: Column) -> bool:
@@ -51,10 +73,10 @@ def looks_like_classes(column: Column) -> bool:
 def name_score(name: str) -> float:
     words = words_of(name)
     if "".join(words) in LABEL_WORDS:
-        return 7
+        return PLAINLY_NAMED
     if (LABEL_WORDS - {"y", "lab"}).intersection(words):
-        return 4
-    return 2.5 if _LIKELY_WORDS.intersection(words) else 0
+        return NAMED
+    return HINTED if _LIKELY_WORDS.intersection(words) else 0
 
 
 def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
@@ -76,7 +98,7 @@ def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
         if column is kept[-1] and column.levels is None and class_like:
             points += 0.5
         if column.levels is not None and not column.stray:
-            points += 5 if len(texts) == 1 else 0.5
+            points += 5 if len(texts) == 1 else 0 if column is kept[0] else 0.5
             points -= 3 * (vocabularies[column.levels] > 2)  # one of many y/n answers
         top = column.values[:100_000]
         return points - 1.5 * bool(np.isnan(top).mean() > 0.01)
@@ -84,19 +106,24 @@ def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
     return [score(column) for column in candidates]
 
 
+def _may_be_meant(column: Column) -> bool:
+    # A text or well-named column of one class, or of too many, is still the label that the user
+    # means, and refusing it says more than falling back on a measurement would.
+    if column.levels is not None and not column.stray:
+        return True
+    if name_score(column.name) >= PLAINLY_NAMED:
+        return not is_measured(column)
+    if column.stray:
+        return column.few_values is not None and len(column.few_values) <= len(column) / 2
+    return _can_be_label(column) or _is_named_label(column)
+
+
 def ranked_labels(table: Table, excluded: Collection[str] = ()) -> list[Column]:
     """The likeliest label, followed by any that are nearly as likely."""
     declared = [c for c in table.columns if c.is_label and c.name not in excluded]
     if declared:
         return declared
-    candidates = [
-        column
-        for column in table.columns
-        if column.name not in excluded
-        # A text or well-named column of one class, or of too many, is still the label that the
-        # user means, and refusing it says more than falling back on a measurement would.
-        and (_can_be_label(column) or column.levels is not None or name_score(column.name) >= 7)
-    ]
+    candidates = [c for c in table.columns if c.name not in excluded and _may_be_meant(c)]
     scores = _scores(table, candidates)
     ranked = sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])
-    return [column for score, column in ranked if ranked[0][0] - score < _CLEAR_LEAD]
+    return [column for score, column in ranked if ranked[0][0] - score < CLEAR_LEAD]

@@ -3,31 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bdr_workbench.datasets.identifiers import reason_to_set_aside
-from bdr_workbench.datasets.label_guess import looks_like_classes, name_score
+from bdr_workbench.datasets.label_guess import NAMED, PLAINLY_NAMED
+from bdr_workbench.datasets.labels import find_labels, is_plain_label, label_in, own_label
 from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.datasets.naming import (
+    FEATURE_WORDS,
+    PARAMETER_WORDS,
+    PART_WORDS,
+    bare_words,
+    is_called,
+    label_name_score,
+    named_split,
+)
 from bdr_workbench.datasets.shaping import (
     COLUMNS,
     ROWS,
     as_table,
     can_turn,
     is_vector,
-    label_in,
     sample_count,
     sample_size,
 )
-from bdr_workbench.datasets.splits import TRAIN, split_of, without_split
-from bdr_workbench.datasets.table import Column, Table
+from bdr_workbench.datasets.splits import TRAIN
 from bdr_workbench.datasets.variable import Variable
-from bdr_workbench.datasets.wording import listed, quoted, words_of
+from bdr_workbench.datasets.wording import listed, quoted
 from bdr_workbench.errors import InputError
-
-_FEATURE_WORDS = {
-    *("x", "data", "features", "feature", "feat", "feats", "fea", "inputs", "input", "images"),
-    *("image", "imgs", "samples", "patterns"),
-}
-_PARAMETER_WORDS = {"mu", "mean", "means", "sigma", "cov", "covariance", "prior", "priors", "loss"}
-_PART_WORDS = {"part", "batch", "fold", "chunk"}
 
 
 @dataclass(frozen=True)
@@ -44,56 +44,7 @@ class Plan:
         return self.features if self.labels is None else (*self.features, self.labels)
 
 
-def own_name(variable: Variable) -> str:
-    """A variable's name without the folder, file or extension around it."""
-    if not variable.is_whole_file:
-        return variable.name.rpartition(": ")[2]
-    path = (
-        variable.path.with_suffix("")
-        if variable.path.suffix in (".gz", ".bz2", ".xz")
-        else variable.path
-    )
-    return path.name if path.suffix[1:].isdecimal() else path.stem
-
-
-def _bare_words(variable: Variable) -> list[str]:
-    return words_of(without_split(own_name(variable)))
-
-
-def _label_name_score(variable: Variable) -> float:
-    """How much the name sounds like labels. Class1 does not: it is the name of one class."""
-    words = _bare_words(variable)
-    if variable.has_header and len(variable.columns) <= 2 and name_score(variable.columns[-1].name):
-        return name_score(variable.columns[-1].name)
-    if words[-1:] in (["y"], ["t"]) or variable.path.suffix in (".labels", ".label", ".y"):
-        return 7
-    if "class" in words[:-1]:
-        return 0
-    return max((name_score(word) for word in words), default=0)
-
-
-def _label_column(variable: Variable) -> Column | None:
-    """The column of a table that most plainly holds labels, if any does."""
-    if variable.array is not None:
-        variable = (
-            as_table(variable, ROWS, Findings())
-            if len(variable.shape) == 2 and variable.size < 10**7 and variable.shape[1] < 10**3
-            else variable
-        )
-    columns = variable.columns
-    for column in columns:
-        is_named = (
-            variable.has_header and name_score(column.name) >= 4 and column.name.lower() != "y"
-        )
-        if column.is_label or (is_named and column.few_values is not None):
-            return replace(column, is_label=True)
-    table = Table(variable.name, columns)
-    likely = [c for c in columns if looks_like_classes(c) and not reason_to_set_aside(table, c)]
-    edges = [c for c in likely if c in (columns[0], columns[-1]) or name_score(c.name)]
-    return edges[-1] if edges and len(likely) < len(columns) else None
-
-
-def orientations(variable: Variable, findings: Findings) -> list[str]:
+def _orientations(variable: Variable, findings: Findings) -> list[str]:
     """The ways that its samples could lie, the likelier first."""
     if not can_turn(variable) or is_vector(variable):
         return [ROWS]
@@ -102,83 +53,72 @@ def orientations(variable: Variable, findings: Findings) -> list[str]:
     return [COLUMNS, ROWS] if len(variable.shape) > 2 and variable.column_major else [ROWS, COLUMNS]
 
 
-def find_labels(
-    main: Variable, samples: int, pool: Sequence[Variable], findings: Findings
-) -> list[tuple[float, Variable]]:
-    """The variables that could label the samples, each with a score, the likeliest first."""
-    scored = []
-    for other in pool:
-        label = None if other is main else label_in(other, samples, findings)
-        if label is None:
-            continue
-        named = _label_name_score(other)
-        plain = looks_like_classes(label)
-        if is_vector(main) and not named and label.levels is None:
-            # Two vectors of counts are two classes, not values and their labels.
-            plain = plain and not looks_like_classes(as_table(main, ROWS, findings).columns[0])
-            plain = plain and label.few_values is not None and len(label.few_values) <= 3
-        if plain or (named >= 4 and (label.few_values is not None or not is_vector(main))):
-            scored.append((named + 4 * plain + (label.levels is not None), other))
-    return sorted(scored, key=lambda pair: -pair[0])
-
-
-def _with_labels(main: Variable, pool: Sequence[Variable], findings: Findings) -> Plan | None:
-    wanted = findings.given.label_variable
-    own = _label_column(main) if main.has_header and wanted is None else None
-    if wanted == "" or (own is not None and own.is_label):
-        return None
-    ways = orientations(main, findings)
-    for samples_in in ways:
-        samples = sample_count(main, samples_in)
-        if wanted:
-            fitting = [v for v in pool if v.name == wanted and label_in(v, samples, findings)]
-            ranked = [(0.0, labels) for labels in fitting]
-        else:
-            ranked = find_labels(main, samples, pool, findings)
-            # With a label for each column, a list of feature names could pass for labels.
-            ranked = [
-                (s, v)
-                for s, v in ranked
-                if s >= 4 and (samples > 2 or len(ways) == 1 or samples_in == ways[0])
-            ]
-        if not ranked:
-            continue
-        score, labels = ranked[0]
-        if rivals := [other.name for points, other in ranked[1:] if score - points < 2]:
-            findings.doubts.append(
-                f"{quoted(labels.name)} was taken as the labels, but {listed(rivals)} could be "
-                "them too. Choose the labels if that is wrong."
-            )
-        if len(ways) > 1 and len(main.shape) == 2 and main.shape[0] == main.shape[1]:
-            findings.doubts.append(
-                f"{quoted(main.name)} is square, and was read with a sample in each row. Choose "
-                "samples in columns if that is wrong."
-            )
-        return Plan((main,), labels, samples_in=samples_in)
-    return None
-
-
 def _usual_orientation(group: Sequence[Variable], findings: Findings) -> str:
     """Samples lie along the axis whose length varies, or else along the longer one."""
     main = group[0]
-    ways = orientations(main, findings)
+    ways = _orientations(main, findings)
     fitting = [way for way in ways if len({sample_size(v, way) for v in group}) == 1]
-    if len(fitting) != 2 or len(main.shape) > 2:
+    if len(fitting) < 2 or len(main.shape) > 2 or main.shape[1] <= main.shape[0]:
         return (fitting or ways)[0]
-    rows, columns = main.shape
-    if columns <= rows:
-        return ROWS
     if len(group) == 1:
-        turned = as_table(main, COLUMNS, findings)
-        if _label_column(main) is not None or _label_column(turned) is None:
-            return ROWS
-        return COLUMNS
-    samples_in = COLUMNS if rows <= 20 and columns >= 2 * rows else ROWS
+        return COLUMNS if own_label(main, COLUMNS) and not own_label(main, ROWS) else ROWS
+    samples_in = COLUMNS if main.shape[0] <= min(20, main.shape[1] / 2) else ROWS
     findings.doubts.append(
         f"{main.description} was read with samples in {samples_in}. Choose the other way round "
         "if that is wrong."
     )
     return samples_in
+
+
+def _doubt(taken: Variable, part: str, rivals: Sequence[Variable], findings: Findings) -> None:
+    if rivals:
+        findings.doubts.append(
+            f"{quoted(taken.name)} was taken as the {part} rather than "
+            f"{listed(rival.name for rival in rivals)}. Change that if it is wrong."
+        )
+
+
+def _promise(variable: Variable) -> tuple[bool, bool, bool]:
+    """What speaks for a variable as the features, apart from its size."""
+    is_table = not is_vector(variable)
+    is_labelled = is_table and variable.has_header and own_label(variable, ROWS) is not None
+    is_named = is_labelled or is_called(variable, FEATURE_WORDS)
+    return is_table, named_split(variable) == TRAIN, is_named
+
+
+def _likeliest_first(pool: Sequence[Variable]) -> list[Variable]:
+    def rank(variable: Variable) -> tuple[tuple[bool, ...], int, bool]:
+        is_text = is_vector(variable) and variable.columns[0].levels is not None
+        return _promise(variable), variable.size, not (is_text or label_name_score(variable))
+
+    return sorted(pool, key=rank, reverse=True)
+
+
+def _with_labels(main: Variable, pool: Sequence[Variable], findings: Findings) -> Plan | None:
+    """The plan that pairs these features with another variable's labels, if any fit."""
+    wanted = findings.given.label_variable
+    if wanted == "" or (
+        wanted is None and main.has_header and is_plain_label(own_label(main, ROWS))
+    ):
+        return None
+    ways = _orientations(main, findings)
+    for samples_in in ways:
+        samples = sample_count(main, samples_in)
+        if wanted:
+            found = [v for v in pool if v.name == wanted and label_in(v, samples, findings)]
+        elif samples > 2 or samples_in == ways[0]:  # any two values look like two classes
+            found = find_labels(main, samples, pool, findings)
+        else:
+            found = []
+        if found:
+            _doubt(found[0], "labels", found[1:], findings)
+            if len(ways) > 1 and main.shape == (samples, samples):
+                findings.doubts.append(
+                    f"{quoted(main.name)} is square, and was read with a sample in each row. "
+                    "Choose samples in columns if that is wrong."
+                )
+            return Plan((main,), found[0], samples_in=samples_in)
+    return None
 
 
 def _are_alike(main: Variable, other: Variable, samples_in: str) -> bool:
@@ -191,123 +131,101 @@ def _are_alike(main: Variable, other: Variable, samples_in: str) -> bool:
 
 def _peers(main: Variable, pool: Sequence[Variable], findings: Findings) -> list[Variable]:
     """The variables that hold the same features as the main one, itself included."""
-    usable = [
-        v
-        for v in pool
-        if v is main or v.is_whole_file or not _PARAMETER_WORDS & set(_bare_words(v))
-    ]
-    groups = [
-        [v for v in usable if _are_alike(main, v, way)] for way in orientations(main, findings)
-    ]
-    return max(groups, key=len)
+    usable = [v for v in pool if v is main or v.is_whole_file or not is_called(v, PARAMETER_WORDS)]
+    ways = _orientations(main, findings)
+    return max(([v for v in usable if _are_alike(main, v, way)] for way in ways), key=len)
 
 
-def _group_plan(peers: Sequence[Variable], findings: Findings) -> Plan:
-    """Tables with the same features are either parts of one table or one class each."""
-    samples_in = _usual_orientation(peers, findings)
-    labels = [_label_column(peer) for peer in peers] if samples_in == ROWS else [None]
-    is_certain = all(label is not None and label.is_label for label in labels)
-    in_parts = all(_PART_WORDS & set(_bare_words(peer)) for peer in peers)
-    names = listed(peer.name for peer in peers)
-    if findings.given.class_variables is None and not is_certain and not in_parts:
+def _name_their_classes(peers: Sequence[Variable], samples_in: str) -> bool:
+    """Whether a first or last column holds one value in each table, and another in the next."""
+    tables = [as_table(peer, samples_in, Findings()) for peer in peers if len(peer.shape) == 2]
+    for edge in (0, -1) if tables and not is_vector(tables[0]) else ():
+        columns = [table.columns[edge] for table in tables]
+        if all(c.few_values is not None and len(c.few_values) == 1 for c in columns):
+            return len({column.text(0) for column in columns}) > 1
+    return False
+
+
+def _plan_peers(peers: Sequence[Variable], findings: Findings) -> Plan:
+    """Tables with the same features are one class each, parts of one table, or rivals."""
+    parts = Plan(tuple(peers), samples_in=_usual_orientation(peers, findings))
+    is_in_parts = all(is_called(peer, PART_WORDS) for peer in peers)
+    if is_in_parts or _name_their_classes(peers, parts.samples_in):
+        return parts
+    labels = [own_label(peer, parts.samples_in) for peer in peers]
+    if findings.given.class_variables is None and not all(map(is_plain_label, labels)):
         if None in labels:
-            return Plan(tuple(peers), per_class=True, samples_in=samples_in)
-        is_per_class = all("class" in _bare_words(peer) or peer.has_header for peer in peers)
-        findings.doubts.append(
-            f"{names} could be one class each, or parts of one table with a label column. They "
-            f"were read as {'classes' if is_per_class else 'parts'}; change that if it is wrong."
-        )
-        if is_per_class:
-            return Plan(tuple(peers), per_class=True, samples_in=samples_in)
-    is_one_class_each = all(
-        c is not None and c.few_values is not None and len(c.few_values) == 1 for c in labels
-    )
-    if len({peer.path for peer in peers}) == 1 and not in_parts and not is_one_class_each:
-        # Within one file, labelled tables are more often versions of the data than parts of it.
-        _doubt_features(peers[0], peers[1:], findings)
-        return Plan((peers[0],), samples_in=samples_in)
-    return Plan(tuple(peers), samples_in=samples_in)
-
-
-def _doubt_features(main: Variable, rivals: Sequence[Variable], findings: Findings) -> None:
-    if rivals:
-        findings.doubts.append(
-            f"{quoted(main.name)} was taken as the data, but {listed(v.name for v in rivals)} "
-            "could be it too. Choose another if that is wrong."
-        )
-
-
-def _rank(variable: Variable) -> tuple[bool, bool, bool, int]:
-    is_named = bool(_FEATURE_WORDS & set(_bare_words(variable)))
-    return (
-        not is_vector(variable),
-        split_of(variable.name) == TRAIN,
-        is_named
-        or (
-            not is_vector(variable) and variable.has_header and _label_column(variable) is not None
-        ),
-        variable.size
-        - (_label_name_score(variable) > 0)
-        - any(c.levels for c in variable.columns[:1]),
-    )
-
-
-def _check_no_labels_left(main: Variable, pool: Sequence[Variable], findings: Findings) -> None:
-    """Labels of the wrong length must not lead to some feature being taken for the label."""
-    own = _label_column(main)
-    for other in pool:
-        is_meant = other.name == findings.given.label_variable or (
-            findings.given.label_variable is None
-            and is_vector(other)
-            and not (own and own.is_label)
-            and (
-                other.is_whole_file
-                or (
-                    _label_name_score(other) >= 7
-                    and 2 * other.size > min(main.shape)
-                    and other.size > 10
-                )
+            return replace(parts, per_class=True)
+        per_class = all(is_called(peer, {"class"}) or peer.has_header for peer in peers)
+        if len({peer.path for peer in peers}) > 1 or is_called(peers[0], {"class"}):
+            findings.doubts.append(
+                f"{listed(peer.name for peer in peers)} could be one class each, or parts of one "
+                f"table with a label column. They were read as {'classes' if per_class else 'parts'}"
+                "; change that if it is wrong."
             )
-        )
-        if other is not main and is_meant:
+            return replace(parts, per_class=per_class)
+    if len({peer.path for peer in peers}) > 1:
+        return parts
+    # Within one file, labelled tables are more often versions of the data than parts of it.
+    _doubt(peers[0], "data", peers[1:], findings)
+    return replace(parts, features=parts.features[:1])
+
+
+def _check_no_labels_left(main: Variable, others: Sequence[Variable], findings: Findings) -> None:
+    """Labels that do not fit must not lead to some feature being taken for the label."""
+    wanted = findings.given.label_variable
+    for other in others:
+        is_named = label_name_score(other) >= PLAINLY_NAMED and other.size > 10
+        is_likely = wanted is None and is_vector(other) and (other.is_whole_file or is_named)
+        if other.name == wanted or (is_likely and not is_plain_label(own_label(main, ROWS))):
             raise InputError(
                 f"{other.description} does not hold one class label for each sample of "
-                f"{main.description}. Check that neither has lost a row or gained a header."
+                f"{main.description}. Check that it holds classes, and that neither has lost a row."
             )
+
+
+def _completed(plan: Plan, pool: Sequence[Variable], findings: Findings) -> Plan:
+    """A plan of features and labels, with sibling vectors joined and any rivals named."""
+    main = plan.features[0]
+    samples = sample_count(main, plan.samples_in)
+    others = [v for v in pool if v is not plan.labels]
+    if is_vector(main) and not is_called(main, FEATURE_WORDS - {"x"}):
+        vectors = [v for v in others if is_vector(v) and v.size == samples]
+        return replace(plan, features=tuple(v for v in vectors if v is main or _is_feature(v)))
+    rivals = [
+        other
+        for other in others
+        if other is not main
+        and _promise(other) == _promise(main)
+        and label_in(other, samples, findings) is None
+        and (samples in (other.shape[0], other.shape[-1]) or _with_labels(other, pool, Findings()))
+    ]
+    _doubt(main, "data", rivals, findings)
+    return plan
+
+
+def _is_feature(vector: Variable) -> bool:
+    return label_name_score(vector) < NAMED or bare_words(vector) == ["y"]
 
 
 def plan_training(pool: Sequence[Variable], chosen: Sequence[Variable], findings: Findings) -> Plan:
     """The plan for the training data. `chosen` are the features, if the user has named them."""
-    ranked = list(chosen) or sorted(pool, key=_rank, reverse=True)
-    largest = max(variable.size for variable in ranked)
-    for main in ranked:
-        plan = (
-            _with_labels(main, pool, findings)
-            if 20 * main.size >= largest or main is ranked[0]
-            else None
-        )
-        if plan is None or (is_vector(main) and not is_vector(ranked[0]) and not chosen):
-            continue
-        if chosen:
-            return replace(plan, features=tuple(chosen))
-        samples = sample_count(main, plan.samples_in)
-        beside = [v for v in pool if v is not plan.labels and samples in (v.shape[0], v.shape[-1])]
-        if is_vector(main) and not _FEATURE_WORDS & set(_bare_words(main)[-1:]):
-            return replace(plan, features=tuple(v for v in beside if is_vector(v)))
-        rivals = [v for v in beside if v is not main and _rank(v)[:3] == _rank(main)[:3]]
-        _doubt_features(main, [v for v in rivals if not label_in(v, samples, findings)], findings)
-        return plan
+    main, *rest = chosen or _likeliest_first(pool)
+    comparable = [v for v in rest if is_vector(v) == is_vector(main) and 20 * v.size >= main.size]
+    for candidate in (main, *comparable):
+        if plan := _with_labels(candidate, pool, findings):
+            return (
+                replace(plan, features=tuple(chosen))
+                if chosen
+                else _completed(plan, pool, findings)
+            )
 
-    main = ranked[0]
     peers = list(chosen) or _peers(main, pool, findings)
     _check_no_labels_left(main, [v for v in pool if v not in peers], findings)
-    if len(peers) > 1 and not chosen:
-        return _group_plan(peers, findings)
     if not chosen:
-        rivals = [
-            v for v in ranked[1:] if _rank(v)[:3] == _rank(main)[:3] and 10 * v.size > main.size
-        ]
-        _doubt_features(main, rivals, findings)
+        if len(peers) > 1:
+            return _plan_peers(peers, findings)
+        _doubt(main, "data", [v for v in comparable if _promise(v) == _promise(main)], findings)
     return Plan(tuple(peers), samples_in=_usual_orientation(peers, findings))
 
 
@@ -315,37 +233,29 @@ def plan_classes(classes: Sequence[Variable], findings: Findings) -> Plan:
     return Plan(tuple(classes), per_class=True, samples_in=_usual_orientation(classes, findings))
 
 
+def _test_features(pool: Sequence[Variable], training: Plan) -> list[Variable]:
+    model = training.features[0]
+    alike = [v for v in pool if _are_alike(model, v, training.samples_in)]
+    if training.labels is None and alike:
+        return alike
+    twins = [v for each in training.features for v in alike if bare_words(v) == bare_words(each)]
+    # A table that is not alike is still meant to be used, and joining it will say what it lacks.
+    tables = [v for v in pool if v.is_whole_file or not is_vector(v)]
+    return list(dict.fromkeys(twins)) or _likeliest_first(alike or tables)[:1]
+
+
 def plan_test(
     pool: Sequence[Variable], chosen: Sequence[Variable], training: Plan, findings: Findings
 ) -> Plan | None:
     """The test data that corresponds to the training data; None if the pool holds none."""
-    model = training.features[0]
-    stems = [_bare_words(variable) for variable in training.features]
-    features = list(chosen) or [
-        v
-        for stem in stems
-        for v in pool
-        if _bare_words(v) == stem and v.is_whole_file == model.is_whole_file
-    ]
-    if not chosen and (training.per_class or not features or training.labels is None):
-        alike = [v for v in pool if _are_alike(model, v, training.samples_in)]
-        features = (
-            alike
-            if training.labels is None and alike
-            else features or sorted(alike, key=_rank)[-1:]
-        )
-    if not features:
-        # A whole file of test rows is meant to be used, and joining it will say what it lacks.
-        features = sorted((v for v in pool if v.is_whole_file or v.has_header), key=_rank)[-1:]
+    features = chosen or _test_features(pool, training)
     if not features:
         return None
-    plan = replace(training, features=tuple(dict.fromkeys(features)), labels=None)
-    if training.labels is None:
-        return plan
-    samples = sample_count(features[0], training.samples_in)
-    others = [v for v in pool if v not in features]
-    fitting = [v for v in others if label_in(v, samples, findings) is not None]
-    stem = _bare_words(training.labels)
-    twins = [v for v in others if _bare_words(v) == stem]
-    likely = [v for _, v in find_labels(features[0], samples, fitting, findings)]
-    return replace(plan, labels=next(iter(twins + likely), None))
+    labels = []
+    if training.labels is not None:
+        others = [v for v in pool if v not in features]
+        samples = sample_count(features[0], training.samples_in)
+        labels = [v for v in others if bare_words(v) == bare_words(training.labels)]
+        labels += find_labels(features[0], samples, others, findings)
+        labels += [v for v in others if is_vector(v) and v.is_whole_file]
+    return replace(training, features=tuple(features), labels=next(iter(labels), None))

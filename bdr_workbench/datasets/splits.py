@@ -22,8 +22,13 @@ _PATTERNS = {
     split: re.compile(rf"({_JOINED})(?:{spellings})({_JOINED})")
     for split, spellings in _SPELLINGS.items()
 }
+_NOT_SPLITS = ("testo", "testi", "latest", "contest", "protest", "strain", "constrain", "trainee")
 _YES = {"1", "t", "true", "y", "yes"}
 _NO = {"0", "f", "false", "n", "no"}
+
+
+def _is_run_together(split: str, word: str) -> bool:
+    return (word.startswith(split) or word.endswith(split)) and not word.startswith(_NOT_SPLITS)
 
 
 def split_of(name: str) -> str | None:
@@ -33,7 +38,7 @@ def split_of(name: str) -> str | None:
     words = words_of(name)
     named = [s for s, pattern in _PATTERNS.items() if any(map(pattern.fullmatch, words))]
     if not named:  # such as iristrain
-        named = [s for s in (TRAIN, TEST) if any(w.endswith(s) and len(w) > 7 for w in words)]
+        named = [s for s in (TRAIN, TEST) if any(_is_run_together(s, word) for word in words)]
     return named[0] if len(named) == 1 else None
 
 

@@ -20,12 +20,14 @@ def decode(raw: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # Left to choose among every encoding, the library garbles short files.
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Even so, its first choice can be Windows-1252 for UTF-8 that holds a symbol such as −.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(
             f"{name} is neither text nor a known kind of data file. Save it as CSV in UTF-8."
         )
-    return _with_line_feeds(text)
+    return _with_line_feeds(text).removesuffix("\x1a")  # how DOS ended a file
 
 
 def _with_line_feeds(text: str) -> str:

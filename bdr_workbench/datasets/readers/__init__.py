@@ -54,7 +54,10 @@ _UNPACKERS: dict[bytes, Callable[[Path], Any]] = {
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
 _NOT_TABLES = {
-    b"\x80": "a Python pickle, which is never loaded because it can run code",
+    **dict.fromkeys(
+        (b"\x80\2", b"\x80\3", b"\x80\4", b"\x80\5"),
+        "a Python pickle, which is never loaded because it can run code",
+    ),
     b"%PDF": "a PDF document",
     b"PAR1": "a Parquet file",
     b"\x89HDF": "an HDF5 file",
@@ -108,7 +111,7 @@ def _damage_reported(name: str, kind: str) -> Iterator[None]:
 def read_source(source: Source, findings: Findings) -> list[Variable]:
     findings.progress(0.0, f"Reading {source.name}")
     for magic, kind in _NOT_TABLES.items():
-        if source.start.lstrip().startswith(magic):
+        if source.start[:100].lstrip().startswith(magic):
             raise InputError(f"{source.name} is {kind}. Save the data as CSV and open that.")
     with _damage_reported(source.name, "data"):
         chosen = next(each for each in FORMATS if each.recognises(source))

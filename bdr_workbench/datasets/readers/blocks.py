@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -36,6 +36,7 @@ from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.errors import InputError
 
 BLOCK_BYTES = 2**21
+BLOCK_BYTES_PER_COLUMN = 2**13
 _TAIL_BYTES = 2**11
 _MISSING = {
     spelling
@@ -100,7 +101,7 @@ class BlockReader:
         offset = self._start
         while offset < self._size:
             # A wide table needs more rows in a block to repay pandas' cost per column.
-            wanted = max(BLOCK_BYTES, self._grid.width * 2**13)
+            wanted = max(BLOCK_BYTES, self._grid.width * BLOCK_BYTES_PER_COLUMN)
             left = self._size - offset
             end = offset + (left if left <= _TAIL_BYTES else min(wanted, left - _TAIL_BYTES))
             self._stream.seek(end)
@@ -128,7 +129,7 @@ class BlockReader:
             rows += block.rows
             check_table(self._grid.source, rows, self._grid.width)
             self._spans.append((block.offset, block.size, block.rows))
-            for column, piece in zip(pieces, block.pieces, strict=False):
+            for column, piece in zip(pieces, block.pieces, strict=True):
                 column.append(piece)
             done = (block.offset + block.size) / self._size
             self._findings.progress(done, f"Reading {self._grid.source}")
@@ -158,14 +159,15 @@ class BlockReader:
                         unfinished = data
                         continue
                     unfinished = b""
-                first = pieces[0] if pieces else ()
-                rows = len(first[0] if pieces and isinstance(first, tuple) else first)
-                yield _Block(offset, len(data), rows, pieces)
+                if pieces:
+                    rows = len(pieces[0][0] if isinstance(pieces[0], tuple) else pieces[0])
+                    yield _Block(offset, len(data), rows, pieces)
 
     def _parse(
         self, data: bytes, separator: str, quote: str, wordy: Collection[int]
     ) -> list[_Piece]:
         decimal = self._grid.decimal or "."
+        missing: Any = {i: _MISSING for i in range(self._grid.width) if i not in wordy}
         frame = pd.read_csv(
             io.BytesIO(data),
             sep=r"\s+" if separator == " " else separator,
@@ -175,7 +177,7 @@ class BlockReader:
             index_col=False,
             skipinitialspace=True,
             keep_default_na=False,
-            na_values={i: _MISSING for i in range(self._grid.width) if i not in wordy},
+            na_values=missing,
             dtype=dict.fromkeys(wordy, "category"),
             low_memory=False,
         )
@@ -256,18 +258,20 @@ class BlockReader:
 
 
 def _piece(column: "pd.Series[float]") -> _Piece:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.codes.to_numpy(), list(column.cat.categories)
     if column.dtype.kind in "iuf":
         return column.to_numpy(dtype=float)
-    codes, texts = column.factorize()
-    return codes, [str(text) for text in texts]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, texts = column.array.codes, column.dtype.categories  # type: ignore[attr-defined]
+    else:
+        codes, texts = column.factorize()
+    return codes, [str(text) for text in texts.tolist()]
 
 
 def _join(name: str, pieces: list[_Piece], origin: Origin) -> Column:
     coded = [piece for piece in pieces if isinstance(piece, tuple)]
     if not coded:
-        return number_column(name, np.concatenate(pieces), origin.findings)
+        numbers = [piece for piece in pieces if isinstance(piece, np.ndarray)]
+        return number_column(name, np.concatenate(numbers), origin.findings)
     seen: dict[Cell, int] = {}
     all_codes = []
     for codes, texts in coded:

@@ -13,13 +13,15 @@ from bdr_workbench.errors import InputError
 
 SUFFIX = ".names"
 _ENTRY = re.compile(r"([^:]+):\s*(\S.*?)\.?")
+_TYPE = re.compile(r",|^(?:continuous|discrete|symbolic|ignore|label)\b")
 
 
 def _entries(text: str) -> list[tuple[str, str]]:
     """Each attribute's name and type; none when the file is prose, as many .names files are."""
     lines = [kept for line in text.split("\n") if (kept := line.partition("|")[0].strip())]
     matches = [_ENTRY.fullmatch(line) for line in lines[1:]]  # the first line lists the classes
-    return [(m[1].strip(), m[2]) for m in matches if m] if all(matches) else []
+    entries = [(m[1].strip(), m[2]) for m in matches if m and _TYPE.search(m[2])]
+    return entries if len(entries) == len(matches) else []
 
 
 def described(table: Variable, path: Path, findings: Findings) -> Variable:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bdr_workbench.arrays import Floats
 from bdr_workbench.datasets.dataset import are_numbers
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_array, check_bytes, check_table
@@ -43,7 +44,7 @@ def _factor(codes: Any, attributes: Mapping[str, Any]) -> Column:
 
 def _dates(unit: str) -> Any:
     def construct(values: Any, _: Mapping[str, Any]) -> Column:
-        numbers = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+        numbers: Floats = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
         known = np.isfinite(numbers)
         moments, codes = np.unique(
             np.where(known, numbers, 0).astype(np.int64), return_inverse=True

@@ -71,7 +71,7 @@ def read(source: Source, findings: Findings) -> list[Variable]:
     tables: list[Variable] = []
     faults: list[tuple[int, InputError, Findings]] = []
     for name in names:
-        place = f"sheet {quoted(name)} of {source.name}"
+        place = f"{source.name}, sheet {quoted(name)}" if len(every) > 1 else source.name
         findings.progress(0.0, f"Reading {place}")
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.start is None:

@@ -10,9 +10,10 @@ import numpy as np
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.datasets.dataset import are_numbers
-from bdr_workbench.datasets.label_guess import name_score
+from bdr_workbench.datasets.label_guess import PLAINLY_NAMED, name_score
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
+from bdr_workbench.datasets.numerals import is_date
 from bdr_workbench.datasets.table import Column, text_column
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable
@@ -50,7 +51,8 @@ class _Lines:
         self.lines, self._header, self.number = lines, header, 0
 
     def __iter__(self) -> Iterator[str]:
-        for self.number, line in enumerate(self.lines, 1):
+        for line in self.lines:
+            self.number += 1
             yield _plain_declaration(line.strip()) if self.number <= self._header else line
 
 
@@ -81,7 +83,7 @@ def _column(name: str, kind: Any, values: Floats, strings: dict[str, int]) -> Co
     texts = list(strings if kind == "STRING" else kind)
     if kind != "STRING" and are_numbers(texts) and len(set(map(float, texts))) == len(texts):
         return Column(name, np.array([*map(float, texts), np.nan])[codes], is_nominal=True)
-    return text_column(name, codes, texts)
+    return text_column(name, codes, texts, aside="dates" if all(map(is_date, texts)) else "")
 
 
 def read(source: Source, findings: Findings) -> list[Variable]:
@@ -124,7 +126,8 @@ def read(source: Source, findings: Findings) -> list[Variable]:
     ]
     # Weka takes the last attribute as the class, unless another is plainly named as one.
     if isinstance(attributes[-1][1], list) and not any(
-        name_score(name) >= 7 and isinstance(kind, list) for name, kind in attributes[:-1]
+        name_score(name) >= PLAINLY_NAMED and isinstance(kind, list)
+        for name, kind in attributes[:-1]
     ):
         columns[-1] = replace(columns[-1], is_label=True)
     return [Variable("", tuple(columns), has_header=True)]

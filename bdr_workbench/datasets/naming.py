@@ -1,0 +1,48 @@
+"""What the name of a variable or file says about its part in the data."""
+
+from bdr_workbench.datasets.label_guess import PLAINLY_NAMED, name_score
+from bdr_workbench.datasets.splits import split_of, without_split
+from bdr_workbench.datasets.variable import Variable
+from bdr_workbench.datasets.wording import words_of
+
+FEATURE_WORDS = {
+    *("x", "data", "features", "feature", "feat", "feats", "fea", "inputs", "input", "images"),
+    *("image", "imgs", "samples", "patterns"),
+}
+PARAMETER_WORDS = {"mu", "mean", "means", "sigma", "cov", "covariance", "prior", "priors", "loss"}
+PART_WORDS = {"part", "batch", "fold", "chunk"}
+
+
+def own_name(variable: Variable) -> str:
+    """A variable's name without the folder, file or extension around it."""
+    if not variable.is_whole_file:
+        return variable.name.rpartition(": ")[2]
+    path = variable.path
+    if path.suffix in (".gz", ".bz2", ".xz"):
+        path = path.with_suffix("")
+    return path.name if path.suffix[1:].isdecimal() else path.stem
+
+
+def bare_words(variable: Variable) -> list[str]:
+    """The words of its name, less any for the split: Xtrain and X_test both give x."""
+    return words_of(without_split(own_name(variable)))
+
+
+def is_called(variable: Variable, words: set[str]) -> bool:
+    return not words.isdisjoint(bare_words(variable))
+
+
+def named_split(variable: Variable) -> str | None:
+    return split_of(variable.name.rpartition(": ")[2]) or split_of(variable.path.name)
+
+
+def label_name_score(variable: Variable) -> float:
+    """How much the name sounds like labels. Class1 does not: it is the name of one class."""
+    words = bare_words(variable)
+    if variable.has_header and len(variable.columns) <= 2:
+        words = (
+            words_of(variable.columns[-1].name) if name_score(variable.columns[-1].name) else words
+        )
+    if words[-1:] in (["y"], ["t"]) or variable.path.suffix in (".labels", ".label", ".y"):
+        return PLAINLY_NAMED
+    return 0 if "class" in words[:-1] else max(map(name_score, words), default=0)

@@ -1,0 +1,91 @@
+"""A large file is parsed in blocks by pandas, and must give just what a small one does."""
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+from bdr_workbench.datasets import import_files, load_dataset
+from bdr_workbench.datasets.readers import blocks, delimited
+from bdr_workbench.errors import Cancelled, InputError
+
+LINES = [f"{n % 97 + 0.5},{n % 13},{'ab'[n % 2] * 3}" for n in range(600)]
+INTRUDERS = [
+    *("", ",,", "   ", "# a remark", "# one,two,three", "1.5,2", "1.5,2,aaa,4", "1.5,2,aaa,"),
+    *("1.5,2,", "1.5,,aaa", "NA,?,bbb", "n/A,2,NA", "oops,2,aaa", "1.5,TRUE,aaa", "1.5,2,AAA"),
+    *('1.5,2,"a,b"', '1.5,2,"a\n\nb"', '1.5,2,"open', '"1,000.5",2,aaa', '1.5,2,5" disk'),
+    *("1.5 , 2 , aaa", "1.5,2,é", "inf,2,aaa", "0.1234567890123456789,1e-320,bbb", "Total,9,"),
+]
+
+
+def outcome(path):
+    try:
+        imported = import_files(path)
+    except InputError as error:
+        return str(error)
+    table = imported.table
+    cells = [[column.text(row) for row in range(len(table))] for column in table.columns]
+    return cells, imported.roles, imported.doubts
+
+
+@settings(
+    max_examples=120,
+    deadline=None,
+    derandomize=True,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(
+    st.lists(st.tuples(st.integers(250, 600), st.sampled_from(INTRUDERS)), max_size=2),
+    st.sampled_from([",", ";", "\t", " "]),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.booleans(),
+)
+def test_blocks_give_what_a_small_file_gives(write, intruders, separator, end, encoding, header):
+    lines = ["x,n,class"] * header + LINES
+    for position, line in intruders:
+        lines.insert(position, line)
+    path = write("\n".join(lines).replace(",", separator).replace("\n", end).encode(encoding))
+    expected = outcome(path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "HEAD_BYTES", 0)
+        patch.setattr(blocks, "BLOCK_BYTES", 1500)
+        patch.setattr(blocks, "BLOCK_BYTES_PER_COLUMN", 0)
+        assert outcome(path) == expected
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    values = np.random.default_rng(1).normal(size=(100_000, 2)) * [1, 1e-12]
+    rows = (f"{a!r};{b!r};{'ab'[n % 2]}" for n, (a, b) in enumerate(values.tolist()))
+    path = tmp_path_factory.mktemp("large") / "large.csv"
+    path.write_text("A title\nx;z;class\n" + "\n".join(rows).replace(".", ","))
+    return path, values
+
+
+def test_every_digit_of_a_large_file_survives(large):
+    path, values = large
+    assert_array_equal(load_dataset(path).X, values)
+
+
+def test_a_large_file_reports_rising_progress(large):
+    fractions = []
+    import_files(large[0], progress=lambda fraction, _: fractions.append(fraction))
+    assert fractions == sorted(fractions)
+    assert len(set(fractions)) > 3
+    assert fractions[-1] == 1
+
+
+def test_a_load_can_be_cancelled_part_way(large):
+    def cancel(fraction, _):
+        if fraction > 0:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        import_files(large[0], progress=cancel)
+
+
+def test_an_accent_far_down_a_windows_file_is_read(write):
+    path = write(("x,class\n" + "1.25,plain\n" * 150_000 + "2.5,café\n").encode("cp1252"))
+    assert load_dataset(path).class_names == ("café", "plain")
