@@ -1,0 +1,5 @@
+import sys
+
+from bdr_workbench.cli import main
+
+sys.exit(main())

@@ -1,0 +1,126 @@
+"""The commands and their options."""
+
+import argparse
+import csv
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from bdr_workbench.errors import InputError
+from bdr_workbench.export.figures import FIGURES
+from bdr_workbench.model.numbers import parse_number
+from bdr_workbench.theory.families import FAMILIES
+from bdr_workbench.theory.settings import OPTIONS, Settings
+
+COMMANDS = {
+    "inspect": "say how the files are read: rows, classes, features and assumptions",
+    "evaluate": "score the rule: confusion matrix, errors and risk",
+    "plot": "save a figure as PNG, SVG or PDF",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        # Lets a loss such as "-1,2;3,-1" pass as a value and not as an option.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See “{self.prog} --help”.")
+
+
+def window_parser() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<10}{text}" for name, text in COMMANDS.items())
+    parser = _Parser(
+        prog="bdr-workbench",
+        description="Open the window of BDR Workbench, on data files or on an example.",
+        epilog=f"commands (bdr-workbench COMMAND --help):\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
+    return parser
+
+
+def command_parser(command: str) -> argparse.ArgumentParser:
+    parser = _Parser(prog=f"bdr-workbench {command}", description=COMMANDS[command])
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    _add_data_options(parser)
+    if command != "inspect":
+        _add_rule_options(parser)
+    method = parser.add_mutually_exclusive_group()
+    method.add_argument(
+        "--test", nargs="+", type=Path, default=[], metavar="FILE", help="test rows"
+    )
+    if command != "inspect":
+        method.add_argument("--training", action="store_true", help="use the training rows")
+    if command == "evaluate":
+        method.add_argument("--folds", type=int, metavar="N", help="N seeded, stratified folds")
+    if command == "plot":
+        parser.add_argument("--view", choices=FIGURES, default="regions")
+        parser.add_argument("--axes", metavar="A,B", help="one or two features")
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png|svg|pdf")
+    else:
+        parser.add_argument("--json", action="store_true", help="print JSON")
+    return parser
+
+
+def _add_data_options(parser: argparse.ArgumentParser) -> None:
+    data = parser.add_argument_group("data (a column is a name, or a position counted from 1)")
+    data.add_argument("--label", metavar="COL", help="the class column")
+    data.add_argument("--features", metavar="COL,...", help="the columns to use")
+    data.add_argument("--numeric", metavar="COL,...", help="read these as numbers")
+    data.add_argument("--categorical", metavar="COL,...", help="read these as categories")
+    layout = parser.add_argument_group("layout (each is guessed unless given)")
+    layout.add_argument("--separator", type=_separator, help="one character, “tab” or “space”")
+    layout.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="“.” or “,”")
+    layout.add_argument("--header-row", type=int, metavar="N", help="0 for no header")
+    layout.add_argument("--sheet", metavar="NAME")
+    layout.add_argument("--missing", type=_names, metavar="WORD,...", help="marks for missing")
+    layout.add_argument(
+        "--merge-spellings",
+        action=argparse.BooleanOptionalAction,
+        help="treat names that differ only by case or spaces as one",
+    )
+    for prefix, rows in (("", "training"), ("test-", "test")):
+        features, labels = f"--{prefix}feature-variables", f"--{prefix}label-variable"
+        layout.add_argument(features, type=_names, metavar="NAME,...", help=f"{rows} features")
+        layout.add_argument(labels, metavar="NAME", help=f"{rows} labels")
+    layout.add_argument("--class-variables", type=_names, metavar="NAME,...", help="one per class")
+    layout.add_argument("--samples-in", choices=["rows", "columns"])
+    layout.add_argument("--split-column", metavar="COL", help="marks training and test rows")
+
+
+def _add_rule_options(parser: argparse.ArgumentParser) -> None:
+    rule = parser.add_argument_group("rule")
+    rule.add_argument("--model", choices=list(FAMILIES), metavar="NAME", help=", ".join(FAMILIES))
+    rule.add_argument("--priors", default="sample", metavar="sample|equal|P,P,...")
+    rule.add_argument("--loss", help="“0,1;inf,0” or a CSV file; a row per true class")
+    rule.add_argument("--reject", type=_number, metavar="COST", help="add the action “reject”")
+    for name, option in OPTIONS.items():
+        reading: dict[type, dict[str, Any]] = {
+            bool: {"action": "store_true"},
+            int: {"type": int},
+            float: {"type": _number},
+            str: {"choices": list(dict(option.choices)), "default": getattr(Settings, name)},
+        }
+        rule.add_argument(f"--{name}", help=option.description, **reading[option.kind])
+
+
+def _number(text: str) -> float:
+    try:
+        return parse_number(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error).rstrip(".")) from None
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(split_names(text) or ())
+
+
+def split_names(text: str | None) -> list[str] | None:
+    """Names between commas; one that holds a comma goes in double quotes."""
+    return None if text is None else next(csv.reader([text], skipinitialspace=True), [])
+
+
+def _separator(text: str) -> str:
+    return {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)

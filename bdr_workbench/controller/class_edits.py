@@ -1,0 +1,54 @@
+"""Choosing the class model, the priors, and which classes take part."""
+
+from dataclasses import replace
+from typing import Any
+
+from bdr_workbench.controller.state import State
+from bdr_workbench.model.priors import PriorMode, Priors
+from bdr_workbench.theory.settings import OPTIONS
+
+
+class ClassEdits:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def set_model(self, name: str) -> None:
+        self._set_settings("model", None, model=name)
+
+    def set_option(self, name: str, value: object, gesture: object = None) -> None:
+        """Change one of the model's settings, such as shrinkage."""
+        self._set_settings(OPTIONS[name].title.lower(), gesture, **{name: value})
+
+    def set_prior_mode(self, mode: PriorMode) -> None:
+        analysis = self._state.current()
+        priors = Priors(mode)
+        if mode == "custom":
+            priors = analysis.project.priors.with_values(analysis.classes, analysis.priors)
+        self._state.edit("priors", replace(self._state.project, priors=priors))
+
+    def set_prior(self, name: str, value: float, gesture: object = None) -> None:
+        """Dragging (a gesture) moves all other priors; typing spares those that were typed."""
+        analysis = self._state.current()
+        priors = analysis.project.priors.with_value(
+            analysis.classes, analysis.data.sample.counts, name, value, typed=gesture is None
+        )
+        self._state.edit("prior", replace(self._state.project, priors=priors), gesture)
+
+    def use(self, name: str, used: bool) -> None:
+        project = self._state.project
+        off = project.classes.off - {name} if used else project.classes.off | {name}
+        self._state.edit("classes", replace(project, classes=replace(project.classes, off=off)))
+
+    def move(self, name: str, place: int) -> None:
+        project = self._state.project
+        before = self._state.analysis.data.listed_classes
+        order = [other for other in project.classes.order or before if other != name]
+        order.insert(max(place, 0), name)
+        if tuple(order) != (project.classes.order or before):
+            classes = replace(project.classes, order=tuple(order))
+            self._state.edit("class order", replace(project, classes=classes))
+
+    def _set_settings(self, name: str, gesture: object, **changes: Any) -> None:
+        project = self._state.project
+        settings = replace(project.settings, **changes)
+        self._state.edit(name, replace(project, settings=settings), gesture)

@@ -1,0 +1,38 @@
+"""Choosing the label, the features and the rows to judge on."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bdr_workbench.controller.state import State
+from bdr_workbench.datasets import Roles
+from bdr_workbench.model.project import Split
+
+
+class DataEdits:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def set_label(self, name: str) -> None:
+        project = self._state.project
+        self._set_roles("label", project.roles.with_label(project.source.table, name))
+
+    def set_features(self, names: Iterable[str]) -> None:
+        """The features keep the table's order, whatever order they were ticked in."""
+        project, chosen = self._state.project, set(names)
+        table = project.source.table
+        ordered = [column.name for column in table.columns if column.name in chosen]
+        self._set_roles("features", project.roles.with_features(table, ordered))
+
+    def use_features(self, names: Iterable[str], used: bool) -> None:
+        features = set(self._state.project.roles.features)
+        self.set_features(features.union(names) if used else features.difference(names))
+
+    def set_kind(self, name: str, kind: str) -> None:
+        project = self._state.project
+        self._set_roles("kind of column", project.roles.with_kind(project.source.table, name, kind))
+
+    def judge_on(self, split: Split) -> None:
+        self._state.edit("rows judged", replace(self._state.project, judged=split))
+
+    def _set_roles(self, name: str, roles: Roles) -> None:
+        self._state.edit(name, self._state.project.with_roles(roles))

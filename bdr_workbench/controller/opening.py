@@ -1,0 +1,117 @@
+"""Opening data: at once on a confident guess, or by way of a review."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from bdr_workbench.controller.review import Review
+from bdr_workbench.controller.state import State, prepare
+from bdr_workbench.controller.worker import Worker
+from bdr_workbench.datasets import Imported, ImportFailed, load_example
+from bdr_workbench.datasets.layout import Progress
+from bdr_workbench.errors import InputError
+from bdr_workbench.model.analysis import Analysis, Results
+from bdr_workbench.model.project import Project
+from bdr_workbench.model.source import Origin
+
+
+class Opening:
+    """The open project is untouched until the new one has been read and estimated."""
+
+    def __init__(self, state: State) -> None:
+        self.on_review: list[Callable[[Review], None]] = []
+        self.on_opened: list[Callable[[Origin], None]] = []
+        self.loader = Worker(state.post, state.announce)
+        self._state = state
+
+    def example(self, key: str) -> None:
+        self._load("the example", lambda _: prepare(Project.of(load_example(key))), at_once=True)
+
+    def files(self, paths: Iterable[Path], ask: bool = True, at_once: bool = False) -> None:
+        """With `ask`, an ambiguous or failed guess goes to a review."""
+        self._read(Origin(tuple(path.absolute() for path in paths)), ask, at_once)
+
+    def text(self, text: str) -> None:
+        if not text.strip():
+            raise InputError("The clipboard holds no text. Copy a table from a spreadsheet first.")
+        self._read(Origin(text=text), ask=True)
+
+    def test_files(self, paths: Iterable[Path]) -> None:
+        """Judge the rule on the rows of other files."""
+        old, roles = self._state.analysis, self._state.project.roles
+        origin = self._state.project.source.origin
+        if origin is None or not origin.paths:
+            raise InputError("Test rows can be added to data from a file. Open the training file.")
+        extended = replace(origin, test_paths=tuple(path.absolute() for path in paths))
+
+        def work(progress: Progress) -> Results:
+            imported = extended.read(progress, label=roles.label, features=roles.features)
+            return _prepare_like(Project.of(replace(imported, roles=roles), extended), old)
+
+        self._load("the test rows", work)
+
+    def review(self) -> None:
+        """Go back to the preview of the open data."""
+        project = self._state.project
+        if project.source.origin:
+            self._offer(Review(project.source.origin, self._state.post, roles=project.roles))
+
+    def accept(self, review: Review) -> None:
+        project, old = review.project(), self._state.analysis
+        before = old.project.source.origin
+        same_files = before and replace(before, overrides=review.origin.overrides) == review.origin
+        self._load(
+            project.source.table.name,
+            lambda _: _prepare_like(project, old) if same_files else prepare(project),
+        )
+
+    def _read(self, origin: Origin, ask: bool, at_once: bool = False) -> None:
+        def work(progress: Progress) -> Results | Review:
+            outcome: Imported | ImportFailed
+            try:
+                outcome = origin.read(progress)
+            except ImportFailed as failure:
+                if not (ask and failure.previews):
+                    raise
+                outcome = failure
+            if isinstance(outcome, ImportFailed) or (ask and outcome.doubts):
+                return Review(origin, self._state.post, outcome)
+            progress(1.0, "Estimating the classes")
+            return prepare(Project.of(outcome, origin))
+
+        self._load(origin.paths[0].name if origin.paths else "the table", work, at_once)
+
+    def _load(
+        self, name: str, work: Callable[[Progress], Results | Review], at_once: bool = False
+    ) -> None:
+        self.loader.submit(f"Opening {name}", work, self._loaded, self._failed, at_once)
+
+    def _loaded(self, outcome: Results | Review) -> None:
+        if isinstance(outcome, Review):
+            self._state.announce()
+            self._offer(outcome)
+            return
+        source = outcome.analysis.project.source
+        self._state.adopt(f"open {source.table.name}", outcome)
+        for listener in self.on_opened if source.origin else ():
+            listener(source.origin)  # type: ignore[arg-type]
+
+    def _failed(self, error: Exception) -> None:
+        self._state.announce()
+        self._state.report(error)
+
+    def _offer(self, review: Review) -> None:
+        for listener in self.on_review:
+            listener(review)
+
+
+def _prepare_like(project: Project, old: Analysis) -> Results:
+    """Prepare a new reading of the same data, keeping the user's choices where they still apply."""
+    fresh = prepare(project)
+    if fresh.analysis.data.whole.class_names != old.data.whole.class_names:
+        return fresh
+    view = replace(old.project.view, gaze=project.view.gaze)
+    kept = replace(
+        old.project, source=project.source, roles=project.roles, view=view, judged="test"
+    )
+    return prepare(kept, fresh.analysis.fitted)

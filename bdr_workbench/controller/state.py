@@ -1,0 +1,162 @@
+"""The current project, and the analysis and results that keep up with it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bdr_workbench.controller.history import History
+from bdr_workbench.controller.worker import Post, Worker
+from bdr_workbench.errors import InputError
+from bdr_workbench.model.analysis import Analysis, Results
+from bdr_workbench.model.fitted import Fitted
+from bdr_workbench.model.project import FitRequest, Gaze, Project
+
+_QUICK_FIT = 2_000_000  # rows × features²: a few milliseconds for each class
+_QUICK_SCORE = 60_000  # rows × actions
+
+
+def prepare(project: Project, previous: Fitted | None = None) -> Results:
+    """Do all the slow work for a project, so that showing it and editing its loss are quick."""
+    analysis = Analysis(project, Fitted(project.fit_request, previous))
+    analysis.fitted.log_density("training")
+    analysis.plane.warm_up()
+    return analysis.results()
+
+
+class State:
+    """`project` is what the user has asked for; `analysis` and `results` may lag behind it."""
+
+    def __init__(self, project: Project, post: Post | None = None) -> None:
+        self.on_change: list[Callable[[], None]] = []
+        self.on_problem: list[Callable[[str], None]] = []  # for failures in the background
+        self.post = post
+        self.fitter, self.scorer = Worker(post, self.announce), Worker(post, self.announce)
+        self.results = prepare(project)
+        self.analysis = self.results.analysis
+        self.history = self._last_good = History(project)
+        self._fitting: FitRequest | None = None
+
+    @property
+    def project(self) -> Project:
+        return self.history.present
+
+    @property
+    def fit_pending(self) -> bool:
+        return self.project.fit_request != self.analysis.fitted.request
+
+    @property
+    def classes_pending(self) -> bool:
+        """Whether the classes on show are about to be replaced."""
+        return not self.project.fit_request.has_classes_of(self.analysis.fitted.request)
+
+    @property
+    def results_pending(self) -> bool:
+        stale = self.results.analysis.verdict_inputs != self.analysis.verdict_inputs
+        return stale or self.fit_pending
+
+    def current(self) -> Analysis:
+        """The analysis for an edit that names classes."""
+        if self.classes_pending:
+            raise InputError("The classes are still being estimated. Wait a moment, or cancel.")
+        return self.analysis
+
+    def edit(self, name: str, project: Project, gesture: object = None) -> None:
+        """Make an undoable edit. If it cannot be used, the present state stays."""
+        if project != self.project:
+            self._move_to(self.history.after(name, project, gesture))
+
+    def adopt(self, name: str, prepared: Results) -> None:
+        """Switch to a project whose slow work is done."""
+        self.history = self.history.after(name, prepared.analysis.project)
+        self.fitter.cancel()
+        self._fit_done(prepared)
+
+    def look(self, gaze: Gaze) -> None:
+        self._move_to(replace(self.history, present=self.project.looking(gaze)))
+
+    def undo(self) -> None:
+        if self.history.past:
+            self._move_to(self.history.undone())
+
+    def redo(self) -> None:
+        if self.history.future:
+            self._move_to(self.history.redone())
+
+    def abandon(self, gesture: object) -> None:
+        """Take back a gesture that is still under way."""
+        if gesture is not None and gesture == self.history.gesture:
+            self._move_to(replace(self.history.undone(), future=()))
+
+    def cancel_fit(self) -> None:
+        """Go back to the last project that was estimated."""
+        self.fitter.cancel()
+        self._fitting = None
+        self._move_to(self._last_good)
+
+    def announce(self) -> None:
+        for listener in self.on_change:
+            listener()
+
+    def report(self, error: Exception) -> None:
+        """Tell the user of a failure in the background; a fault of ours is raised as usual."""
+        if isinstance(error, MemoryError):
+            error = InputError("There is not enough memory for that. Use fewer rows or features.")
+        if not isinstance(error, InputError) or not self.on_problem:
+            raise error
+        for listener in self.on_problem:
+            listener(str(error))
+
+    def _move_to(self, history: History) -> None:
+        project, fitted = history.present, self.analysis.fitted
+        request = project.fit_request
+        if request != fitted.request and (self.post is None or _is_quick_to_fit(project)):
+            prepared = prepare(project, fitted)
+            self.history = history
+            self.fitter.cancel()
+            self._fit_done(prepared)
+            return
+        if request.has_classes_of(fitted.request):
+            self.analysis = Analysis(project, fitted)
+        self.history = history
+        if request == fitted.request:
+            self.fitter.cancel()
+            self._fitting, self._last_good = None, history
+            self._keep_results_up()
+        elif request != self._fitting:
+            self._fitting = request
+            self.fitter.submit(
+                "Estimating the classes",
+                lambda _: prepare(project, fitted),
+                self._fit_done,
+                self._fit_failed,
+            )
+        self.announce()
+
+    def _fit_done(self, prepared: Results) -> None:
+        self.scorer.cancel()
+        self._fitting, self.results, self.analysis = None, prepared, prepared.analysis
+        self._move_to(self.history)
+
+    def _fit_failed(self, error: Exception) -> None:
+        self.cancel_fit()
+        self.report(error)
+
+    def _keep_results_up(self) -> None:
+        analysis = self.analysis
+        # A running job is left to finish, so that figures keep arriving during a long drag.
+        if not self.results_pending or self.scorer.activity:
+            return
+        quick = len(analysis.rows) * len(analysis.loss.actions) <= _QUICK_SCORE
+        if self.post is None or (quick and analysis.fitted.has_log_density(analysis.split)):
+            self.results = analysis.results()
+        else:
+            self.scorer.submit("Scoring", lambda _: analysis.results(), self._scored, self.report)
+
+    def _scored(self, results: Results) -> None:
+        self.results = results
+        if not self.fit_pending:
+            self._keep_results_up()
+        self.announce()
+
+
+def _is_quick_to_fit(project: Project) -> bool:
+    return len(project.source.table) * max(len(project.roles.features), 8) ** 2 <= _QUICK_FIT

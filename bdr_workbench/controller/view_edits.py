@@ -1,0 +1,64 @@
+"""Choosing what the plots show, and looking around in them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bdr_workbench.arrays import Integers
+from bdr_workbench.controller.state import State
+from bdr_workbench.model.project import Point, Selection, Shading, View, Window
+
+
+class ViewEdits:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def set_axis(self, axis: int, name: str | None) -> None:
+        """Choose the feature across (0) or up (1). None upwards leaves a single feature."""
+        view = self._state.analysis.view
+        axes: list[str | None] = [*view.axes, None][:2]
+        if axes[1 - axis] == name:
+            axes[1 - axis] = axes[axis]
+        axes[axis] = name
+        self._set("axes", view.on_axes(tuple(each for each in axes if each is not None)))
+
+    def show_best_axes(self) -> None:
+        self._set("axes", self._state.project.view.on_axes(()))
+
+    def set_shading(self, shading: Shading) -> None:
+        self._set("view", replace(self._state.project.view, shading=shading))
+
+    def set_section(self, start: Point, end: Point, gesture: object = None) -> None:
+        self._set("section line", replace(self._state.analysis.view, section=(start, end)), gesture)
+
+    def set_window(self, window: Window | None) -> None:
+        """None shows all the rows."""
+        self._look(window=window)
+
+    def probe_point(self, point: Point) -> None:
+        self._look(probe=point, probed_row=None)
+
+    def select(self, table_rows: Integers) -> None:
+        """Select rows; a single one is probed too."""
+        selection = Selection(np.sort(table_rows)) if len(table_rows) else None
+        probed = {"probed_row": int(table_rows[0])} if len(table_rows) == 1 else {}
+        self._look(selection=selection, **probed)
+
+    def click(self, point: Point, reach: Point) -> None:
+        """Probe the drawn row within reach of a point or, failing that, the point itself."""
+        plane = self._state.analysis.plane
+        distances = np.square((plane.drawn_positions - point) / reach).sum(axis=1)
+        if len(distances) and distances.min() <= 1:
+            self.select(plane.rows.table_rows[plane.drawn[[distances.argmin()]]])
+        else:
+            self._look(probe=point, probed_row=None, selection=None)
+
+    def select_within(self, window: Window) -> None:
+        self.select(self._state.analysis.plane.rows_within(window))
+
+    def _set(self, name: str, view: View, gesture: object = None) -> None:
+        self._state.edit(name, replace(self._state.project, view=view), gesture)
+
+    def _look(self, **changes: Any) -> None:
+        self._state.look(replace(self._state.analysis.view.gaze, **changes))

@@ -1,0 +1,175 @@
+"""The Bayes decision rule as a scikit-learn estimator."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_array
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from bdr_workbench.arrays import Floats
+from bdr_workbench.errors import InputError
+from bdr_workbench.model.loss_text import default_action_names, parse_loss
+from bdr_workbench.model.numbers import exact_number
+from bdr_workbench.model.priors import Priors
+from bdr_workbench.theory.density import Sample
+from bdr_workbench.theory.loss import LossMatrix
+from bdr_workbench.theory.mixed import fit_density
+from bdr_workbench.theory.rule import Posterior, conditional_risk, decide_many, posterior
+from bdr_workbench.theory.settings import Settings
+
+
+class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Estimates each class's density and prior, and takes the action of least risk.
+
+    model:     a name such as "gaussian-shared"; None for the default, "gaussian-full"
+    priors:    "sample", "equal", or a weight per class in the order of `classes_`
+    loss:      a row per true class and a column per action; None for 0/1
+    reject:    the cost of an added action, "reject"
+    unbiased, shrinkage, smoothing: the model's settings, as on the command line
+
+    NaN marks a missing feature. A column of text, or a data frame's categorical column, is
+    modelled as a table of probabilities.
+    """
+
+    def __init__(
+        self,
+        model: str | None = None,
+        priors: str | Sequence[float] = "sample",
+        loss: ArrayLike | None = None,
+        reject: float | None = None,
+        unbiased: bool = False,
+        shrinkage: float | None = None,
+        smoothing: float | None = None,
+    ) -> None:
+        self.model = model
+        self.priors = priors
+        self.loss = loss
+        self.reject = reject
+        self.unbiased = unbiased
+        self.shrinkage = shrinkage
+        self.smoothing = smoothing
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> "BayesClassifier":
+        settings = Settings(self.model, bool(self.unbiased), self.shrinkage, self.smoothing)
+        declared = [str(dtype) == "category" for dtype in getattr(X, "dtypes", ())]
+        cells, targets = validate_data(self, _plain(X), y, dtype=None, ensure_all_finite=False)
+        self.classes_, labels = _encode(targets)
+        names = [
+            exact_number(c) if isinstance(c, float) else str(c) for c in self.classes_.tolist()
+        ]
+        if len(names) < 2:
+            raise InputError(f"y holds one class only ({names[0]}). A decision needs two or more.")
+
+        self._categories = _find_categories(cells, declared)
+        features = getattr(self, "feature_names_in_", [f"x{n}" for n in range(cells.shape[1])])
+        categories = [None if each is None else list(map(str, each)) for each in self._categories]
+        sample = Sample(self._numbers(cells), labels, names, list(features), categories)
+        self.priors_ = Priors.named(self.priors, names).values(names, sample.counts)
+        loss = self._loss_matrix(names)
+        self.loss_ = loss.values
+        self.actions_ = self.classes_
+        if loss.extra_actions:
+            self.actions_ = np.array([*self.classes_.tolist(), *loss.extra_actions], dtype=object)
+        self.density_ = fit_density(sample, settings)
+        self.notes_ = self.density_.notes
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The action of least risk for each row."""
+        decisions, _ = decide_many(self._log_density(X), self.priors_, self.loss_)
+        return np.asarray(self.actions_[decisions])
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        return self._posterior(X).probabilities.T
+
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        return self._posterior(X).log.T
+
+    def conditional_risk(self, X: ArrayLike) -> Floats:
+        """Row × action, in the order of `actions_`."""
+        return conditional_risk(self._posterior(X), self.loss_).T
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of rows decided as their own class. An extra action is never right."""
+        right = self.predict(X) == np.ravel(y)
+        return float(
+            np.average(
+                right, weights=np.asarray(sample_weight) if sample_weight is not None else None
+            )
+        )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _posterior(self, X: ArrayLike) -> Posterior:
+        return posterior(self._log_density(X), self.priors_)
+
+    def _log_density(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        cells = validate_data(self, _plain(X), reset=False, dtype=None, ensure_all_finite=False)
+        return self.density_.log_density(self._numbers(cells))
+
+    def _loss_matrix(self, names: list[str]) -> LossMatrix:
+        if self.loss is None:
+            loss = LossMatrix.zero_one(names)
+        elif isinstance(self.loss, str):
+            loss = parse_loss(self.loss, names)
+        else:
+            shape = np.array(self.loss, dtype=object).shape
+            extra = default_action_names(names, shape[1] - len(names) if len(shape) == 2 else 0)
+            loss = LossMatrix.of(self.loss, names, extra)
+        return loss if self.reject is None else loss.with_action("reject", self.reject)
+
+    def _numbers(self, cells: NDArray[Any]) -> Floats:
+        """The cells as floats, with a category as its index and an unknown one as missing."""
+        if cells.dtype == object or any(each is not None for each in self._categories):
+            import pandas as pd
+
+            cells = np.where(pd.isna(cells), np.nan, cells.astype(object))
+            for index, categories in enumerate(self._categories):
+                if categories is not None:
+                    codes = pd.Index(categories, dtype=object).get_indexer(cells[:, index])
+                    cells[:, index] = np.where(codes < 0, np.nan, codes)
+        return np.asarray(check_array(cells, dtype=np.float64, ensure_all_finite="allow-nan"))
+
+
+def _plain(X: Any) -> Any:
+    """Mixed data as objects, which keeps each cell's own type through validation."""
+    if hasattr(X, "iloc") and X.ndim == 2:
+        return X if all(dtype.kind in "fiub" for dtype in X.dtypes) else X.astype(object)
+    if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
+        return np.array(X, dtype=object)
+    return X
+
+
+def _encode(targets: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """numpy.unique(y), and each label's index in it."""
+    if targets.dtype.kind in "iu" and targets.min() >= 0 and targets.max() < 2**16:
+        present = np.bincount(targets.astype(np.intp, copy=False)) > 0
+        return np.flatnonzero(present).astype(targets.dtype), (np.cumsum(present) - 1)[targets]
+    check_classification_targets(targets)
+    classes = np.unique(targets)
+    return classes, np.searchsorted(classes, targets)
+
+
+def _find_categories(cells: NDArray[Any], declared: Sequence[bool]) -> list[list[Any] | None]:
+    if cells.dtype.kind not in "OUS":
+        return [None] * cells.shape[1]
+    import pandas as pd
+
+    found: list[list[Any] | None] = []
+    for index, column in enumerate(cells.T):
+        present = column[~pd.isna(column)]
+        is_text = any(isinstance(cell, str) for cell in present)
+        if is_text and not any(declared[index : index + 1]):
+            # Numbers written as text are still measurements.
+            is_text = bool(pd.isna(pd.to_numeric(pd.unique(present), errors="coerce")).any())
+        is_categorical = is_text or any(declared[index : index + 1])
+        found.append(sorted(pd.unique(present), key=str) if is_categorical else None)
+    return found

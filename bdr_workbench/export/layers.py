@@ -1,0 +1,90 @@
+"""A scene's layers as matplotlib artists."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.markers import MarkerStyle
+from matplotlib.patches import PathPatch, Rectangle
+from matplotlib.path import Path
+
+from bdr_workbench.scenes.region_map import BOUNDARY_WIDTH, RegionMap
+from bdr_workbench.scenes.scene import Bands, Layer, Line, Markers, Steady, Text
+from bdr_workbench.scenes.style import outline_of
+
+POINTS_PER_PIXEL = 0.62  # a page is read closer than a screen, so a little under 72 / 96
+_ORDER = 2  # one z-order for all, so that layers stack in the order given
+
+
+def marker(symbol: str) -> tuple[MarkerStyle, float]:
+    """A symbol, and the factor that undoes matplotlib's scaling of it to a unit box."""
+    if symbol == "circle":
+        return MarkerStyle("o"), 1.0
+    corners = outline_of(symbol)
+    return MarkerStyle(Path(np.vstack([corners, corners[:1]]), closed=True)), 2 * np.abs(
+        corners
+    ).max()
+
+
+def draw_layer(axes: Axes, layer: Layer) -> None:
+    match layer:
+        case Steady(layers):
+            for part in layers:
+                draw_layer(axes, part)
+        case RegionMap():
+            _draw_regions(axes, layer)
+        case Markers():
+            style, factor = marker(layer.symbol)
+            axes.plot(
+                *layer.points.T,
+                linestyle="none",
+                marker=style,
+                markersize=layer.size * factor * POINTS_PER_PIXEL,
+                markerfacecolor=layer.fill or "none",
+                markeredgecolor=layer.edge,
+                markeredgewidth=layer.edge_width * POINTS_PER_PIXEL,
+                zorder=_ORDER,
+            )
+        case Line(points, colour, width, dashed):
+            dashes = (0, (4, 3)) if dashed else "-"
+            axes.plot(
+                *points.T, color=colour, lw=width * POINTS_PER_PIXEL, ls=dashes, zorder=_ORDER
+            )
+        case Bands(edges, colours, (bottom, top)):
+            for left, width, colour in zip(edges, np.diff(edges), colours, strict=False):
+                band = Rectangle(
+                    (left, bottom), width, top - bottom, fc=colour, lw=0, zorder=_ORDER
+                )
+                axes.add_artist(band)
+        case Text(at, text, colour, anchor):
+            offset = {"left": 3, "centre": 0, "right": -3}[anchor]
+            axes.annotate(
+                text,
+                at,
+                (offset, 0),
+                textcoords="offset points",
+                color=colour,
+                ha=anchor.replace("centre", "center"),
+                va="center_baseline",
+                fontsize="small",
+                zorder=_ORDER,
+            )
+
+
+def _draw_regions(axes: Axes, regions: RegionMap) -> None:
+    if regions.shading is not None:
+        rgb = (regions.shading[..., None] >> np.array([16, 8, 0], dtype=np.uint32)).astype(np.uint8)
+        axes.imshow(
+            rgb, extent=regions.extent, origin="lower", aspect="auto", interpolation="bilinear"
+        )
+    borders = []
+    for outline in regions.outlines():
+        borders += outline.borders
+        if regions.shading is None:
+            area = Path.make_compound_path(*(Path(*part) for part in outline.areas))
+            # add_patch would walk every vertex to update limits that are already set.
+            axes.add_artist(
+                PathPatch(area, fc=regions.colours[outline.action], lw=0, zorder=_ORDER)
+            )
+    width = BOUNDARY_WIDTH * POINTS_PER_PIXEL
+    lines = LineCollection(borders, colors=regions.ink, lw=width, joinstyle="round", zorder=_ORDER)
+    axes.add_collection(lines, autolim=False)

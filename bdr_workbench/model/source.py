@@ -1,0 +1,37 @@
+"""The data of a project, and where it came from."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from bdr_workbench.datasets import Imported, Layout, Table, import_files, import_text
+from bdr_workbench.datasets.layout import Progress
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Files or pasted text, with the guesses that the user has overruled."""
+
+    paths: tuple[Path, ...] = ()
+    test_paths: tuple[Path, ...] = ()
+    text: str | None = None
+    overrides: Layout = field(default_factory=Layout)
+
+    def read(self, progress: Progress | None = None, **roles: Any) -> Imported:
+        if self.text is not None:
+            return import_text(self.text, self.overrides)
+        return import_files(
+            self.paths, self.overrides, test_paths=self.test_paths, progress=progress, **roles
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    table: Table
+    origin: Origin | None  # None for an example
+    layout: Layout  # as read, with every guess filled in
+    assumptions: tuple[str, ...] = ()
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.origin.paths + self.origin.test_paths if self.origin else ()

@@ -1,0 +1,20 @@
+"""Small helpers for messages."""
+
+from collections.abc import Iterable
+
+
+def quoted(name: str) -> str:
+    return f"“{name}”" if len(name) <= 60 else f"“{name[:59]}…”"
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    """Names for a message: “a”, “b” and 3 more."""
+    every = list(names)
+    shown = list(map(quoted, every[:most]))
+    if len(every) > most:
+        shown.append(f"{len(every) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")

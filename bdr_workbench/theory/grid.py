@@ -1,0 +1,121 @@
+"""The rule on a grid of pixels, fast enough to follow a drag.
+
+The grid is cut into tiles, and the range of each class's likelihood over each tile is kept. For a
+new loss or prior those ranges prove most tiles to hold one decision, and only the tiles that a
+boundary may cross are handed to `decide`. The answer is the one `decide` gives at every pixel.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.theory.density import Density
+from bdr_workbench.theory.rule import (
+    Posterior,
+    decide_many,
+    deciding_loss,
+    log_weighted_sums,
+    posterior,
+    regret,
+)
+
+TILE = 8
+_BLOCK_CELLS = 2**17
+_FAINTEST = -600.0  # upper bounds are raised to e to this power, so that none underflows
+_SLACK = 1e-9  # far wider than a tie and than the rounding of the bounds
+_WIDEST_MARGIN = 1e6
+
+
+class DensityGrid:
+    """A density of two features at every (x, y); both counts are multiples of TILE."""
+
+    def __init__(
+        self, density: Density, xs: Floats, ys: Floats, class_count: int, discrete: bool = False
+    ) -> None:
+        self.xs, self.ys = xs, ys
+        self.shape = (len(ys), len(xs))
+        # Relative to the likeliest class, single precision is enough however far out the grid is.
+        # Discrete features need double, because a whole cell of theirs can be an exact tie.
+        precision = np.float64 if discrete else np.float32
+        self._logs: Floats = np.empty((class_count, *self.shape), dtype=precision)
+        step = TILE * max(1, _BLOCK_CELLS // (class_count * len(xs) * TILE))
+        with np.errstate(over="ignore"):
+            for start in range(0, len(ys), step):
+                block = density.log_density_on_grid(xs, ys[start : start + step])
+                largest = block.max(axis=0)
+                largest[largest == -np.inf] = 0.0
+                np.subtract(block, largest, out=self._logs[:, start : start + step])
+        self._lowest = np.exp(self._over_tiles(np.minimum))
+        self._highest = np.exp(np.maximum(self._over_tiles(np.maximum), _FAINTEST))
+
+    def decisions(self, priors: Floats, loss: Floats) -> Integers:
+        """The action at each pixel, y × x."""
+        height, width = self.shape
+        tiles = self._proven_tiles(priors, loss).reshape(height // TILE, width // TILE)
+        image = tiles.repeat(TILE, axis=1).repeat(TILE, axis=0)
+
+        # Viewed as strips one tile wide, the pixels of a tile are TILE whole strips.
+        rows, columns = np.nonzero(tiles < 0)
+        strips = (
+            (rows[:, None] * TILE + np.arange(TILE)) * tiles.shape[1] + columns[:, None]
+        ).ravel()
+        logs = self._logs.reshape(len(priors), -1, TILE).take(strips, axis=1)
+        decided, _ = decide_many(logs.reshape(len(priors), -1), priors, loss)
+        image.reshape(-1, TILE)[strips] = decided.reshape(-1, TILE)
+        return image
+
+    def posteriors(self, priors: Floats, stride: int = 1) -> Iterator[Posterior]:
+        """Posteriors for colour maps, a band of rows at a time."""
+        logs = self._logs[:, ::stride, ::stride]
+        step = max(1, _BLOCK_CELLS // (len(priors) * logs.shape[2]))
+        for start in range(0, logs.shape[1], step):
+            yield posterior(logs[:, start : start + step].reshape(len(priors), -1), priors)
+
+    def margins(
+        self, priors: Floats, loss: Floats, pixels: Integers, winners: Integers, rivals: Integers
+    ) -> Floats:
+        """How far the winner leads a rival at some pixels (flat indices), always above zero.
+
+        The lead is a log ratio of regrets. That is close to linear across a boundary, so the
+        leads on its two sides place it to a fraction of a pixel.
+        """
+        ranking, running = deciding_loss(loss, priors)
+        position = np.zeros(loss.shape[1], dtype=np.intp)
+        position[running] = np.arange(len(running))
+        logs = self._logs.reshape(len(priors), -1).take(pixels, axis=1).astype(np.float64)
+        regrets = log_weighted_sums(regret(ranking), posterior(logs, priors).log)
+        points = np.arange(len(pixels))
+        with np.errstate(invalid="ignore"):
+            leads = regrets[position[rivals], points] - regrets[position[winners], points]
+        return np.asarray(np.fmin(np.fmax(leads, _SLACK), _WIDEST_MARGIN))
+
+    def _proven_tiles(self, priors: Floats, loss: Floats) -> Integers:
+        """Each tile's one decision, or −1 where the bounds prove none."""
+        ranking, running = deciding_loss(loss, priors)
+        if not np.isinf(loss).any():
+            ranking, running = _without_copies(ranking, running)
+        ranking = ranking / (np.abs(ranking).max() or 1.0)
+        regrets, slack = regret(ranking), _SLACK * np.abs(ranking)
+        upper = ((regrets + slack) * priors[:, None]).T @ self._highest
+        lower = (regrets * priors[:, None]).T @ self._lowest
+        lower -= (slack * priors[:, None]).T @ self._highest
+        # An action is a contender if at its best it could match the safest action at its worst.
+        contenders = lower <= upper.min(axis=0) + 1e-300
+        only = (running.astype(np.float32) @ contenders).astype(np.int16)
+        return np.where(contenders.sum(axis=0, dtype=np.int16) == 1, only, np.int16(-1))
+
+    def _over_tiles(self, extreme: np.ufunc) -> Floats:
+        """The least or the greatest log density of each class in each tile."""
+        bands = extreme.reduce(self._logs.reshape(-1, TILE, self.shape[1]), axis=1).ravel()
+        for _ in range(TILE.bit_length() - 1):
+            bands = extreme(bands[0::2], bands[1::2])
+        return np.asarray(bands.reshape(len(self._logs), -1), dtype=np.float64)
+
+
+def _without_copies(ranking: Floats, running: Integers) -> tuple[Floats, Integers]:
+    """Drop actions that repeat an earlier one: they tie everywhere, and so never win."""
+    firsts = sorted(
+        {column.tobytes(): a for a, column in reversed([*enumerate(ranking.T)])}.values()
+    )
+    return ranking[:, firsts], running[firsts]

@@ -1,0 +1,130 @@
+"""Gaussian class densities with given parameters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bdr_workbench.arrays import Booleans, Floats
+from bdr_workbench.theory.covariance import Covariance
+from bdr_workbench.theory.density import Density, ParameterTable, select_columns
+
+_BLOCK_CELLS = 2**15  # keeps a block of points and its temporaries in the processor's cache
+_LARGEST_SHOWN_DIAGONAL = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussians(Density):
+    means: Floats  # class × feature
+    covariances: tuple[Covariance, ...]  # of the informative features; one per class, or just one
+    informative: Booleans  # false for a feature that is left out
+    features: Sequence[str]
+    notes: tuple[str, ...] = ()
+
+    def log_density(self, points: Floats) -> Floats:
+        points = select_columns(points, np.flatnonzero(self.informative))
+        result = np.empty((len(self.means), len(points)))
+        block = max(512, _BLOCK_CELLS // max(points.shape[1], 1))
+        # A point so far out that its distance overflows has density zero.
+        with np.errstate(over="ignore", invalid="ignore"):
+            for start in range(0, len(points), block):
+                part = np.ascontiguousarray(points[start : start + block].T)
+                self._distances(part, result[:, start : start + block])
+            result += self._normalisers[:, None]
+            unresolved = np.flatnonzero(np.isnan(result).any(axis=0))
+            for start in range(0, len(unresolved), block):
+                chosen = unresolved[start : start + block]
+                result[:, chosen] = self._marginal_terms(points[chosen].T)
+        result *= -0.5
+        return result
+
+    def log_density_on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        # d² = (w₁₁ dx)² + (w₂₁ dx + w₂₂ dy)² is a product of three row terms by three column terms.
+        whiteners = self._plane_whiteners
+        dx, dy = xs - self.means[:, :1], ys - self.means[:, 1:]
+        first, across = whiteners[:, 0, :1] * dx, whiteners[:, 1, :1] * dx
+        up = whiteners[:, 1, 1:] * dy
+        constant = first**2 + across**2 + self._normalisers[:, None]
+        row_terms = np.stack([np.ones_like(up), up, up**2], axis=2)
+        column_terms = np.stack([constant, 2 * across, np.ones_like(dx)], axis=1)
+        return np.asarray((-0.5 * row_terms) @ column_terms)
+
+    def marginal(self, columns: Sequence[int]) -> "Gaussians":
+        chosen = np.asarray(columns, dtype=np.intp)
+        informative = self.informative[chosen]
+        positions = (np.cumsum(self.informative) - 1)[chosen[informative]]
+        return Gaussians(
+            self.means[:, chosen],
+            tuple(covariance.of(positions) for covariance in self.covariances),
+            informative,
+            [self.features[index] for index in columns],
+        )
+
+    def ellipsoid(self, class_index: int) -> tuple[Floats, Floats]:
+        return self.means[class_index], self._padded(self._covariance(class_index).matrix())
+
+    def parameters(self, class_index: int) -> list[ParameterTable]:
+        names, covariance = self.features, self._covariance(class_index)
+        variances = np.zeros(len(names))
+        variances[self.informative] = covariance.variances
+        summary = np.column_stack([self.means[class_index], np.sqrt(variances)])
+        tables = [ParameterTable("Mean μ", names, ["mean μ", "std. dev. σ"], summary)]
+        if covariance.independent and len(names) > _LARGEST_SHOWN_DIAGONAL:
+            return [*tables, ParameterTable("Variance σ²", names, ["σ²"], variances[:, None])]
+        return [
+            *tables,
+            ParameterTable("Covariance Σ", names, names, self.ellipsoid(class_index)[1]),
+        ]
+
+    def _covariance(self, class_index: int) -> Covariance:
+        return self.covariances[class_index % len(self.covariances)]
+
+    def _distances(self, points: Floats, out: Floats) -> None:
+        """Squared Mahalanobis distances of points (feature × point) from each mean."""
+        means = self._informative_means
+        shared = self.covariances[0] if len(self.covariances) == 1 else None
+        if shared:
+            common = shared.whiten(points - means[0][:, None])
+        for index, mean in enumerate(means):
+            if shared:
+                whitened = common - self._whitened_means[:, [index]]
+            else:
+                whitened = self.covariances[index].whiten(points - mean[:, None])
+            np.einsum("fp,fp->p", whitened, whitened, out=out[index])
+
+    def _marginal_terms(self, points: Floats) -> Floats:
+        """−2 log p(x|j) for points with missing features (feature × point)."""
+        terms = np.empty((len(self.means), points.shape[1]))
+        for index, mean in enumerate(self._informative_means):
+            covariance = self._covariance(index)
+            filled, normalisers, _ = covariance.complete(points - mean[:, None])
+            terms[index] = np.square(covariance.whiten(filled)).sum(axis=0) + normalisers
+        terms[np.isnan(terms)] = np.inf
+        terms[:, np.isnan(points).all(axis=0)] = 0.0  # exactly, so that rounding breaks no tie
+        return terms
+
+    def _padded(self, matrix: Floats) -> Floats:
+        """A matrix over the informative features, with zeros for the others."""
+        padded = np.zeros((len(self.features),) * 2)
+        padded[np.ix_(self.informative, self.informative)] = matrix
+        return padded
+
+    @cached_property
+    def _informative_means(self) -> Floats:
+        return self.means[:, self.informative]
+
+    @cached_property
+    def _whitened_means(self) -> Floats:
+        means = self._informative_means
+        return self.covariances[0].whiten((means - means[0]).T)
+
+    @cached_property
+    def _normalisers(self) -> Floats:
+        return np.array([self._covariance(j).log_normaliser for j in range(len(self.means))])
+
+    @cached_property
+    def _plane_whiteners(self) -> Floats:
+        return np.array(
+            [self._padded(self._covariance(j).whitener) for j in range(len(self.means))]
+        )
