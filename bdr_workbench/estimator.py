@@ -21,6 +21,8 @@ from bdr_workbench.theory.mixed import fit_density
 from bdr_workbench.theory.rule import Posterior, conditional_risk, decide_many, posterior
 from bdr_workbench.theory.settings import Settings
 
+_CATEGORICAL_DTYPES = ("category", "bool", "boolean")
+
 
 class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Estimates each class's density and prior, and takes the action of least risk.
@@ -31,8 +33,8 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     reject:    the cost of an added action, "reject"
     unbiased, shrinkage, smoothing: the model's settings, as on the command line
 
-    NaN marks a missing feature. A column of text, or a data frame's categorical column, is
-    modelled as a table of probabilities.
+    NaN marks a missing feature. A column of text, or a data frame's categorical or true/false
+    column, is modelled as a table of probabilities.
     """
 
     def __init__(
@@ -54,8 +56,9 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.smoothing = smoothing
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> "BayesClassifier":
-        settings = Settings(self.model, bool(self.unbiased), self.shrinkage, self.smoothing)
-        declared = [str(dtype) == "category" for dtype in getattr(X, "dtypes", ())]
+        settings = Settings(self.model, self.unbiased, self.shrinkage, self.smoothing)
+        dtypes = getattr(X, "dtypes", ()) if getattr(X, "ndim", 0) == 2 else ()
+        declared = [str(dtype) in _CATEGORICAL_DTYPES for dtype in dtypes]
         cells, targets = validate_data(self, _plain(X), y, dtype=None, ensure_all_finite=False)
         self.classes_, labels = _encode(targets)
         names = [
@@ -142,7 +145,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 def _plain(X: Any) -> Any:
     """Mixed data as objects, which keeps each cell's own type through validation."""
     if hasattr(X, "iloc") and X.ndim == 2:
-        return X if all(dtype.kind in "fiub" for dtype in X.dtypes) else X.astype(object)
+        return X if all(dtype.kind in "fiu" for dtype in X.dtypes) else X.astype(object)
     if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
         return np.array(X, dtype=object)
     return X

@@ -61,6 +61,21 @@ class Density(ABC):
 
     notes: tuple[str, ...] = ()
 
+    @property
+    def normalised(self) -> bool:
+        """Whether it sums or integrates to 1, as a model risk needs."""
+        return True
+
+    @property
+    def slow(self) -> bool:
+        """Whether a fit or a full-screen grid is work for the background."""
+        return False
+
+    @property
+    def stepped(self) -> bool:
+        """Whether posteriors are constant on cells, so that whole areas can tie."""
+        return False
+
     @abstractmethod
     def log_density(self, points: Floats) -> Floats:
         """Class × point. Missing features are marginalised out."""

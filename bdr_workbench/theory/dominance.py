@@ -2,12 +2,19 @@
 
 import numpy as np
 
-from bdr_workbench.arrays import Floats
+from bdr_workbench.arrays import Booleans, Floats
 from bdr_workbench.theory.rule import split_loss
 
 
-def never_chosen(loss: Floats, priors: Floats) -> list[int]:
-    """The actions that win on no open set of posteriors over the possible classes."""
+def never_chosen(loss: Floats, priors: Floats, possible: Booleans | None = None) -> list[int]:
+    """The actions that win on no open set of posteriors over the possible classes.
+
+    Where observations can rule classes out, `possible` (class × observation) says which remain.
+    """
+    if possible is not None:
+        remaining = [priors * each for each in np.unique(possible, axis=1).T]
+        idle = [never_chosen(loss, each if each.any() else priors) for each in remaining]
+        return [action for action in idle[0] if all(action in each for each in idle)]
     finite, infinite = split_loss(loss[priors > 0])
     exposure = infinite.astype(float)
     losers = []

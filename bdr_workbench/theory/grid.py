@@ -15,6 +15,8 @@ from bdr_workbench.theory.rule import (
     Posterior,
     decide_many,
     deciding_loss,
+    floored,
+    is_zero,
     log_weighted_sums,
     posterior,
     regret,
@@ -37,22 +39,30 @@ class DensityGrid:
         self.shape = (len(ys), len(xs))
         # Relative to the likeliest class, single precision is enough however far out the grid is.
         # Discrete features need double, because a whole cell of theirs can be an exact tie.
-        precision = np.float64 if discrete else np.float32
+        self._stepped = density.stepped
+        precision = np.float64 if discrete or density.stepped else np.float32
         self._logs: Floats = np.empty((class_count, *self.shape), dtype=precision)
         step = TILE * max(1, _BLOCK_CELLS // (class_count * len(xs) * TILE))
-        with np.errstate(over="ignore"):
-            for start in range(0, len(ys), step):
-                block = density.log_density_on_grid(xs, ys[start : start + step])
-                largest = block.max(axis=0)
-                largest[largest == -np.inf] = 0.0
-                np.subtract(block, largest, out=self._logs[:, start : start + step])
-        self._lowest = np.exp(self._over_tiles(np.minimum))
-        self._highest = np.exp(np.maximum(self._over_tiles(np.maximum), _FAINTEST))
+        # A slow density shares work between rows, so it gets them all at once.
+        whole = density.log_density_on_grid(xs, ys) if density.slow else None
+        for start in range(0, len(ys), step):
+            band = slice(start, start + step)
+            block = density.log_density_on_grid(xs, ys[band]) if whole is None else whole[:, band]
+            _store_relative(block, self._logs[:, band])
+        lowest, highest = self._over_tiles(np.minimum), self._over_tiles(np.maximum)
+        self._flat = (lowest == highest).all(axis=0)
+        self._ruled_out = lowest == -np.inf
+        self._lowest = np.exp(np.maximum(lowest, _FAINTEST)) * (lowest > _FAINTEST)
+        self._highest = np.exp(np.maximum(highest, _FAINTEST))
 
     def decisions(self, priors: Floats, loss: Floats) -> Integers:
         """The action at each pixel, y × x."""
         height, width = self.shape
         tiles = self._proven_tiles(priors, loss).reshape(height // TILE, width // TILE)
+        # One pixel speaks for a tile in which no density changes.
+        rows, columns = np.nonzero((tiles < 0) & self._flat.reshape(tiles.shape))
+        corners = self._logs[:, rows * TILE, columns * TILE]
+        tiles[rows, columns] = decide_many(corners, priors, loss)[0]
         image = tiles.repeat(TILE, axis=1).repeat(TILE, axis=0)
 
         # Viewed as strips one tile wide, the pixels of a tile are TILE whole strips.
@@ -80,6 +90,8 @@ class DensityGrid:
         The lead is a log ratio of regrets. That is close to linear across a boundary, so the
         leads on its two sides place it to a fraction of a pixel.
         """
+        if self._stepped:
+            return np.ones(len(pixels))  # a jump has no slope to place it by
         ranking, running = deciding_loss(loss, priors)
         position = np.zeros(loss.shape[1], dtype=np.intp)
         position[running] = np.arange(len(running))
@@ -103,7 +115,10 @@ class DensityGrid:
         # An action is a contender if at its best it could match the safest action at its worst.
         contenders = lower <= upper.min(axis=0) + 1e-300
         only = (running.astype(np.float32) @ contenders).astype(np.int16)
-        return np.where(contenders.sum(axis=0, dtype=np.int16) == 1, only, np.int16(-1))
+        proven = contenders.sum(axis=0, dtype=np.int16) == 1
+        # Where a class is ruled out, its infinite losses bar no action.
+        proven &= ~self._ruled_out[np.isinf(loss).any(axis=1) & (priors > 0)].any(axis=0)
+        return np.where(proven, only, np.int16(-1))
 
     def _over_tiles(self, extreme: np.ufunc) -> Floats:
         """The least or the greatest log density of each class in each tile."""
@@ -111,6 +126,18 @@ class DensityGrid:
         for _ in range(TILE.bit_length() - 1):
             bands = extreme(bands[0::2], bands[1::2])
         return np.asarray(bands.reshape(len(self._logs), -1), dtype=np.float64)
+
+
+def _store_relative(block: Floats, out: Floats) -> None:
+    """Log densities less the largest at each pixel, with both kinds of zero kept apart."""
+    largest = block.max(axis=0)
+    if not is_zero(block.min()):
+        np.subtract(block, largest, out=out)
+        return
+    block, largest = floored(block), floored(largest)
+    nothing = largest == -np.inf
+    np.subtract(block, np.where(nothing, 0.0, largest), out=out)
+    np.copyto(out, 0.0, where=nothing)
 
 
 def _without_copies(ranking: Floats, running: Integers) -> tuple[Floats, Integers]:

@@ -98,7 +98,8 @@ def _expectation_maximisation(classes: Sequence[Floats]) -> Joint:
     partial = np.hstack(incomplete)
     owners = np.repeat(np.arange(len(classes)), [offsets.shape[1] for offsets in incomplete])
 
-    means, covariance, rows = np.zeros_like(sums), np.eye(size), int(counts.sum())
+    covariance: Floats = np.eye(size)
+    means, rows = np.zeros_like(sums), int(counts.sum())
     work = (size + len(owners)) * size**2 + np.sum(np.isnan(partial).sum(axis=0) ** 3.0)
     for _ in range(int(np.clip(_EM_WORK / work, 25, _MOST_EM_STEPS))):
         current = Covariance(covariance + _EM_RIDGE * np.eye(size))

@@ -9,9 +9,11 @@ import numpy as np
 from bdr_workbench.arrays import Booleans, Floats
 from bdr_workbench.theory.covariance import Covariance
 from bdr_workbench.theory.density import Density, ParameterTable, select_columns
+from bdr_workbench.theory.rule import LOG_ZERO
 
 _BLOCK_CELLS = 2**15  # keeps a block of points and its temporaries in the processor's cache
 _LARGEST_SHOWN_DIAGONAL = 1024
+_FARTHEST = 1e150  # standard deviations whose square does not overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +39,17 @@ class Gaussians(Density):
                 chosen = unresolved[start : start + block]
                 result[:, chosen] = self._marginal_terms(points[chosen].T)
         result *= -0.5
-        return result
+        return np.maximum(result, LOG_ZERO, out=result)
 
     def log_density_on_grid(self, xs: Floats, ys: Floats) -> Floats:
         # d² = (w₁₁ dx)² + (w₂₁ dx + w₂₂ dy)² is a product of three row terms by three column terms.
         whiteners = self._plane_whiteners
         dx, dy = xs - self.means[:, :1], ys - self.means[:, 1:]
-        first, across = whiteners[:, 0, :1] * dx, whiteners[:, 1, :1] * dx
-        up = whiteners[:, 1, 1:] * dy
+        with np.errstate(over="ignore"):
+            first, across = whiteners[:, 0, :1] * dx, whiteners[:, 1, :1] * dx
+            up = whiteners[:, 1, 1:] * dy
+        if max(np.abs(terms).max() for terms in (first, across, up)) > _FARTHEST:
+            return super().log_density_on_grid(xs, ys)
         constant = first**2 + across**2 + self._normalisers[:, None]
         row_terms = np.stack([np.ones_like(up), up, up**2], axis=2)
         column_terms = np.stack([constant, 2 * across, np.ones_like(dx)], axis=1)
@@ -85,7 +90,8 @@ class Gaussians(Density):
         means = self._informative_means
         shared = self.covariances[0] if len(self.covariances) == 1 else None
         if shared:
-            common = shared.whiten(points - means[0][:, None])
+            common: Floats = shared.whiten(points - means[0][:, None])
+        whitened: Floats
         for index, mean in enumerate(means):
             if shared:
                 whitened = common - self._whitened_means[:, [index]]

@@ -30,6 +30,8 @@ def with_prior(priors: Floats, index: int, value: float, held: Booleans) -> Floa
     """Set one prior; the classes that are not held share what is left, in proportion."""
     free = ~held
     free[index] = False
+    if not free.any():
+        return priors.copy()  # nobody can give or take
     kept = priors[held].sum()
     shares = priors * free if priors[free].any() else free.astype(float)
     changed = np.where(held, priors, shares / shares.sum() * max(1 - kept - value, 0.0))

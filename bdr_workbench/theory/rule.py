@@ -1,4 +1,9 @@
-"""The Bayes decision rule: posteriors, conditional risks and the least-risk action."""
+"""The Bayes decision rule: posteriors, conditional risks and the least-risk action.
+
+There are two zeros. A log density of −∞ rules a class out. LOG_ZERO, or anything finite below it,
+is a count that happens to be zero or a distance that overflowed: its probability is 0 too, but an
+infinite loss still counts.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +13,7 @@ import numpy as np
 from bdr_workbench.arrays import Booleans, Floats, Integers
 
 TIE = 1e-12  # risks within this relative distance are equal, so rounding never decides
+LOG_ZERO = -1e37  # finite in single precision too
 _UNDERFLOW = 1e-280  # below this, a sum of posteriors may have lost terms
 _BLOCK_CELLS = 2**15  # keeps a block and its temporaries in the processor's cache
 
@@ -17,17 +23,22 @@ class Posterior:
     """P(j|x), class × point."""
 
     probabilities: Floats
-    possible: Booleans  # class × 1; false only for a class that is truly impossible
     unexplained: int  # points at which every density is zero, so that the priors stand in
     _log_odds: Floats  # against the most probable class
 
     @cached_property
     def log(self) -> Floats:
-        """Finite even where the probability underflows."""
-        return np.asarray(self._log_odds + np.log(self.probabilities.max(axis=0)))
+        """Finite even where the probability underflows; −∞ for either kind of zero."""
+        logs = self._log_odds + np.log(self.probabilities.max(axis=0))
+        return np.where(is_zero(logs), -np.inf, logs)
+
+    @cached_property
+    def possible(self) -> Booleans:
+        """Class × point; false only where a class is truly impossible."""
+        return self._log_odds > -np.inf
 
     def at(self, points: Integers) -> "Posterior":
-        return Posterior(self.probabilities[:, points], self.possible, 0, self._log_odds[:, points])
+        return Posterior(self.probabilities[:, points], 0, self._log_odds[:, points])
 
 
 def log_of(values: Floats) -> Floats:
@@ -36,25 +47,44 @@ def log_of(values: Floats) -> Floats:
         return np.log(values)
 
 
+def is_zero(log_density: Floats) -> Booleans:
+    """Where a density is zero, of either kind."""
+    return log_density <= LOG_ZERO / 2
+
+
+def log_of_estimate(values: Floats) -> Floats:
+    """The logarithm of estimated probabilities, whose zeros rule nothing out."""
+    return np.maximum(log_of(values), LOG_ZERO)
+
+
+def floored(log_density: Floats) -> Floats:
+    """Every zero that rules nothing out as LOG_ZERO itself, however many were added up."""
+    return np.where(is_zero(log_density) & (log_density > -np.inf), LOG_ZERO, log_density)
+
+
 def posterior(log_density: Floats, priors: Floats) -> Posterior:
     """Bayes' theorem in logs, in the precision of `log_density` (class × point)."""
     log_priors = log_of(priors).astype(log_density.dtype)[:, None]
     log_odds = log_density + log_priors
     largest = log_odds.max(axis=0)
-    unexplained = np.flatnonzero(largest == -np.inf)
-    log_odds[:, unexplained] = log_priors
-    largest[unexplained] = log_priors.max()
+    unexplained = np.flatnonzero(is_zero(largest))
+    if len(unexplained):
+        # A class that is ruled out stays so, unless all are.
+        ruled_out = (log_odds[:, unexplained] == -np.inf) & (largest[unexplained] > -np.inf)
+        log_odds[:, unexplained] = np.where(ruled_out, -np.inf, log_priors)
+        largest[unexplained] = log_odds[:, unexplained].max(axis=0)
     log_odds -= largest
     probabilities = np.exp(log_odds)
     probabilities /= probabilities.sum(axis=0)
-    return Posterior(probabilities, priors[:, None] > 0, len(unexplained), log_odds)
+    return Posterior(probabilities, len(unexplained), log_odds)
 
 
 def conditional_risk(belief: Posterior, loss: Floats) -> Floats:
     """R(a|x), action × point. An infinite loss counts unless its class is truly impossible."""
     finite, infinite = split_loss(loss)
     risks: Floats = finite.T @ belief.probabilities
-    risks[(infinite & belief.possible).any(axis=0)] = np.inf
+    if infinite.any():
+        risks[_exposed(belief, infinite)] = np.inf
     return risks
 
 
@@ -65,7 +95,6 @@ def decide(belief: Posterior, loss: Floats) -> Integers:
     finite part: the limit of one large loss.
     """
     finite, infinite = split_loss(loss)
-    infinite &= belief.possible
     finite = finite / (np.abs(finite).max() or 1.0)
     risks = finite.T @ belief.probabilities
     lowered = (finite - TIE * np.abs(finite)).T @ belief.probabilities
@@ -109,7 +138,10 @@ def regret(loss: Floats) -> Floats:
 
 
 def deciding_loss(loss: Floats, priors: Floats) -> tuple[Floats, Integers]:
-    """The actions in the running, and the finite loss that ranks them before any tie-break."""
+    """The actions in the running, and the finite loss that ranks them before any tie-break.
+
+    It holds wherever the observation rules no class out.
+    """
     finite, infinite = split_loss(loss)
     infinite &= priors[:, None] > 0
     safe = np.flatnonzero(~infinite.any(axis=0))
@@ -130,19 +162,25 @@ def log_weighted_sums(weights: Floats, log_terms: Floats) -> Floats:
     return np.asarray(logs)
 
 
+def _exposed(belief: Posterior, infinite: Booleans) -> Booleans:
+    """Action × point: whether an infinite loss can happen."""
+    return infinite.T.astype(np.float32) @ belief.possible.astype(np.float32) > 0
+
+
 def _needlessly_exposed(belief: Posterior, infinite: Booleans) -> Booleans:
     """Actions that are likelier to meet an infinite loss than some other action is."""
-    exposed = infinite.any(axis=0)[:, None]
-    if not exposed.all():
-        return np.asarray(exposed)
-    exposure = log_weighted_sums(infinite.astype(float), belief.log)
-    return np.asarray(exposure > exposure.min(axis=0) + TIE)
+    exposed = _exposed(belief, infinite)
+    cornered = np.flatnonzero(exposed.all(axis=0))
+    if len(cornered):
+        exposure = log_weighted_sums(infinite.astype(float), belief.at(cornered).log)
+        exposed[:, cornered] = exposure > exposure.min(axis=0) + TIE
+    return exposed
 
 
 def _first(flags: Booleans) -> Integers:
     """The first true row of each column; several times faster than argmax over a short axis."""
     searching = ~flags[0]
-    first = searching.astype(np.int16)
+    first: Integers = searching.astype(np.int16)
     for row in flags[1:-1]:
         searching &= ~row
         first += searching

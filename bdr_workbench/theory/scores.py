@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
-from bdr_workbench.theory.rule import split_loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +41,8 @@ def score(
     confusion = confusion.reshape(-1, action_count)
     errors = confusion[:, :class_count].sum() - np.trace(confusion[:class_count])
 
-    worst = split_loss(loss)[0].max(axis=0)
+    finite = np.isfinite(loss)
+    worst = np.where(finite.any(axis=0), np.where(finite, loss, -np.inf).max(axis=0), np.inf)
     costs = np.vstack([loss, np.tile(worst, (unseen_classes, 1))])
     totals = (np.where(confusion > 0, costs, 0.0) * confusion).sum(axis=1)
     counts = confusion.sum(axis=1)

@@ -1,5 +1,6 @@
 """How densities are estimated. The window and the command line build their controls from this."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
@@ -21,7 +22,7 @@ class Option:
     def check(self, value: object) -> None:
         low, high = self.limits
         if self.choices:
-            if value not in dict(self.choices):
+            if not isinstance(value, Hashable) or value not in dict(self.choices):
                 allowed = ", ".join(str(choice) for choice, _ in self.choices)
                 raise InputError(f"{self.title} must be one of {allowed}, not {value}.")
         elif value is not None and not (

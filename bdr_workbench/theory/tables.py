@@ -8,7 +8,7 @@ import numpy as np
 from bdr_workbench.arrays import Floats
 from bdr_workbench.phrases import listed
 from bdr_workbench.theory.density import Density, ParameterTable, Sample
-from bdr_workbench.theory.rule import log_of
+from bdr_workbench.theory.rule import log_of_estimate
 from bdr_workbench.theory.settings import Settings
 
 
@@ -24,7 +24,9 @@ class IndependentTables(Density):
         result = np.zeros((self.class_count, len(points)))
         for table, column in zip(self.probabilities, points.T, strict=True):
             # A missing or unknown category says nothing; it reads an added column of ones.
-            logs = log_of(np.column_stack([np.nan_to_num(table, nan=1.0), np.ones(len(table))]))
+            logs = log_of_estimate(
+                np.column_stack([np.nan_to_num(table, nan=1.0), np.ones(len(table))])
+            )
             codes = np.rint(column)
             known = (codes >= 0) & (codes < table.shape[1])
             result += logs.take(np.where(known, codes, -1).astype(np.intp), axis=1)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def fit_gaussians(shape: Shape, sample: Sample, settings: Settings) -> Gaussians
     with np.errstate(over="ignore", invalid="ignore"):
         classes = [Centred.of(sample.of_class(index)) for index in range(len(sample.classes))]
         overall_mean, overall_variances = overall_moments(classes)
-    _refuse_overflow(overall_variances, sample.features)
+    _refuse_extreme_units(overall_variances, sample)
     informative = overall_variances > 0
     used = np.flatnonzero(informative)
     target = overall_variances[used]
@@ -111,10 +112,10 @@ def _rescue_note(classes: Sequence[str], shape: Shape) -> str:
 
 def _feature_notes(sample: Sample, informative: np.ndarray, observed: Integers) -> list[str]:
     notes = []
-    if constant := [sample.features[index] for index in np.flatnonzero(~informative)]:
+    if constant := list(compress(sample.features, ~informative)):
         notes.append(f"Left out because constant over all classes: {listed(constant)}.")
     for name, counts in zip(sample.classes, observed, strict=True):
-        if unseen := [sample.features[f] for f in np.flatnonzero(informative & (counts == 0))]:
+        if unseen := list(compress(sample.features, informative & (counts == 0))):
             notes.append(
                 f"Class “{name}” has no value of {listed(unseen)}; the estimate over all classes "
                 "stands in."
@@ -122,8 +123,15 @@ def _feature_notes(sample: Sample, informative: np.ndarray, observed: Integers) 
     return notes
 
 
-def _refuse_overflow(variances: Floats, features: Sequence[str]) -> None:
-    if huge := [features[index] for index in np.flatnonzero(~np.isfinite(variances))]:
+def _refuse_extreme_units(variances: Floats, sample: Sample) -> None:
+    faint = variances < 1e-290
+    columns = sample.points[:, faint]
+    faint[faint] = np.fmax.reduce(columns, axis=0) > np.fmin.reduce(columns, axis=0)
+    if tiny := list(compress(sample.features, faint)):
+        raise InputError(
+            f"The values of {listed(tiny)} are too small to square. Use smaller units."
+        )
+    if huge := list(compress(sample.features, ~np.isfinite(variances))):
         raise InputError(f"The values of {listed(huge)} are too large to square. Use larger units.")
 
 
