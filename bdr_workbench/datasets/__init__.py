@@ -12,7 +12,7 @@ from bdr_workbench.datasets.importing import (
     load_dataset,
 )
 from bdr_workbench.datasets.label_guess import label_candidates
-from bdr_workbench.datasets.layout import Choice, Layout, Option, Preview
+from bdr_workbench.datasets.layout import Choice, Layout, Option, Preview, Progress
 from bdr_workbench.datasets.readers import FORMATS
 from bdr_workbench.datasets.roles import Roles, choose_roles
 from bdr_workbench.datasets.table import Column, Table
@@ -31,6 +31,7 @@ __all__ = [
     "Layout",
     "Option",
     "Preview",
+    "Progress",
     "Roles",
     "Rows",
     "Table",

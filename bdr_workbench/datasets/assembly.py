@@ -18,6 +18,7 @@ from bdr_workbench.datasets.shaping import (
     can_turn,
     is_vector,
     with_images,
+    with_single_samples,
 )
 from bdr_workbench.datasets.splits import (
     TEST,
@@ -94,10 +95,10 @@ def _plans(
     pool = [v for v in dict.fromkeys(pool + labels) if v not in test_features + test_labels]
     if classes:
         training = plan_classes(classes, findings)
-    elif pool or features:
+    elif features or (pool and pool != labels):
         training = plan_training(pool, features, findings)
     else:
-        raise InputError("Every variable is test data. Leave one for training.")
+        raise InputError("No variable is left for the features. Choose one for them.")
 
     if extra:
         own_test = _pools(extra)[1]
@@ -117,12 +118,16 @@ def _plans(
     return training, test
 
 
-def _class_tables(plan: Plan, tables: list[Variable], has_test: bool) -> list[Variable]:
+def _class_names(plan: Plan, has_test: bool) -> list[str]:
     names = [own_name(variable) for variable in plan.features]
     if has_test:
         names = [without_split(name) or name for name in names]
     if len(set(names)) < len(names):  # such as cats/data.txt and dogs/data.txt
         names = [variable.name for variable in plan.features]
+    return names
+
+
+def _class_tables(names: list[str], tables: list[Variable]) -> list[Variable]:
     if (
         all(len(table.columns) == 1 for table in tables)
         and len({t.columns[0].name for t in tables}) > 1
@@ -158,7 +163,7 @@ def _rows_of(plan: Plan, findings: Findings, has_test: bool, label_name: str = "
     """One table of the plan's samples, with their labels as a column."""
     tables = [as_table(variable, plan.samples_in, findings) for variable in plan.features]
     if plan.per_class:
-        return stack(_class_tables(plan, tables, has_test), findings)
+        return stack(_class_tables(_class_names(plan, has_test), tables), findings)
     if plan.labels is None and not all(map(is_vector, tables)):
         is_wide = len({table.shape[1] for table in tables}) > 1 and not tables[0].has_header
         if not is_wide:
@@ -198,16 +203,12 @@ def _with_feature_names(
 
 def _record(training: Plan, test: Plan | None, is_choice: bool, findings: Findings) -> None:
     """Put the plans into the layout and into words."""
-    used = training.variables + (test.variables if test else ())
-    for variable in used:
-        if variable.findings is not None:
-            findings.adopt(variable.findings)
     main = training.features[0]
     is_turned = main.is_turned or (training.samples_in == COLUMNS and can_turn(main))
     findings.settle("samples_in", COLUMNS if is_turned else ROWS)
     if is_turned and len(main.shape) == 2:
         findings.assumptions.append("a sample in each column")
-    if len(used) == 1 and main.is_sheet:
+    if main.is_sheet and len(training.variables) == 1 and test is None:
         findings.settle("sheet", main.name)
         findings.assumptions.append(f"sheet {quoted(main.name)}")
     elif is_choice:
@@ -215,63 +216,59 @@ def _record(training: Plan, test: Plan | None, is_choice: bool, findings: Findin
         findings.settle("class_variables", names if training.per_class else ())
         findings.settle("feature_variables", () if training.per_class else names)
         findings.settle("label_variable", training.labels.name if training.labels else "")
-        phrase = (
-            "one class each in"
-            if training.per_class
-            else "features from"
-            if training.labels
-            else "rows from"
+        findings.settle(
+            "test_feature_variables", tuple(v.name for v in test.features) if test else ()
         )
-        findings.assumptions.append(f"{phrase} {listed(names)}")
+        findings.settle("test_label_variable", test.labels.name if test and test.labels else "")
         if training.labels:
-            findings.assumptions.append(f"labels from {quoted(training.labels.name)}")
-    if test:
-        findings.assumptions.append(f"test rows from {listed(v.name for v in test.variables)}")
+            labels = quoted(training.labels.name)
+            findings.assumptions += [f"features from {listed(names)}", f"labels from {labels}"]
+        else:
+            phrase = "one class each in" if training.per_class else "rows from"
+            findings.assumptions.append(f"{phrase} {listed(names)}")
+
+
+def _with_test_rows(rows: Variable, test: Plan, findings: Findings) -> Variable:
+    label = rows.columns[-1]
+    if test.per_class and set(label.levels or ()).isdisjoint(_class_names(test, has_test=True)):
+        test = replace(test, per_class=False)  # it has a column of labels, or none at all
+    test_rows = _rows_of(test, findings, has_test=True, label_name=label.name)
+    if label.is_label and not test_rows.has_header and test_rows.shape[1] == rows.shape[1] - 1:
+        gap = f"There are no labels for the test rows of {test_rows.name}. Open them too."
+        missing = Column("", np.full(test_rows.shape[0], np.nan), test_gap=gap)
+        test_rows = with_label(test_rows, missing, label.name)
+    return stack([rows, test_rows], findings, is_test=True)
 
 
 def assemble(
     name: str, variables: Sequence[Variable], extra: Sequence[Variable], findings: Findings
 ) -> Table:
     """The table that the variables make. `extra` are those of files given as test data."""
+    every = [*variables, *extra]
+    variables, extra = with_single_samples(variables, every), with_single_samples(extra, every)
     _offer(variables, findings)
     training, test = _plans(variables, extra, findings)
-    _record(training, test, len(variables) > 1, findings)
-    if len(variables) > 1 and not extra and findings.layout.sheet is None:
-        findings.settle(
-            "test_feature_variables", tuple(v.name for v in test.features) if test else ()
-        )
-        findings.settle("test_label_variable", test.labels.name if test and test.labels else "")
-
     used = training.variables + (test.variables if test else ())
     spare = [variable for variable in (*variables, *extra) if variable not in used]
-    rows = _rows_of(training, findings, test is not None)
-    is_test = None
+    _record(training, None if extra else test, len(variables) > 1, findings)
+    for variable in used:
+        if variable.findings is not None:
+            findings.adopt(variable.findings)
+
+    rows = _rows_of(training, findings, has_test=test is not None)
+    training_rows, is_test = rows.shape[0], None
     if test is not None:
-        label = rows.columns[-1]
-        if (
-            test.per_class
-            and len(test.features) == 1
-            and test.features[0].shape[-1] == len(rows.columns)
-        ):
-            test = replace(test, per_class=False)  # it has a column of labels
-        test_rows = _rows_of(test, findings, True, label.name)
-        if (
-            label.is_label
-            and test.labels is None
-            and len(test_rows.columns) == len(rows.columns) - 1
-            and not test_rows.has_header
-        ):
-            gap = f"There are no labels for the test rows of {test_rows.name}. Open them too."
-            missing = Column("", np.full(test_rows.shape[0], np.nan), test_gap=gap)
-            test_rows = with_label(test_rows, missing, label.name)
-        is_test = np.arange(rows.shape[0] + test_rows.shape[0]) >= rows.shape[0]
-        rows = stack([rows, test_rows], findings, is_test=True)
+        findings.assumptions.append(f"test rows from {listed(v.name for v in test.variables)}")
+        rows = _with_test_rows(rows, test, findings)
+        is_test = np.arange(rows.shape[0]) >= training_rows
     rows, vocabulary = _with_feature_names(rows, spare)
     if vocabulary is not None:
         spare.remove(vocabulary)
         findings.assumptions.append(f"feature names from {quoted(vocabulary.name)}")
-    _check_files_used(spare, used, findings)
     if spare:
+        _check_files_used(
+            [v for v in spare if v.shape[0] != training_rows or not training.labels], used, findings
+        )
         findings.assumptions.append(f"{listed(v.name for v in spare)} not used")
 
     columns = with_one_hot_label(rows, findings).columns

@@ -1,8 +1,10 @@
 """From a table and its roles to a Dataset."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.datasets.dataset import Dataset, Feature, Rows, are_numbers
@@ -17,12 +19,14 @@ from bdr_workbench.errors import InputError
 def build_dataset(table: Table, roles: Roles) -> Dataset:
     label = table.column(roles.label)
     codes, names = coded(label)
+    is_labelled = codes >= 0
     is_test = np.zeros(len(table), dtype=bool) if table.is_test is None else table.is_test
-    training_rows = np.flatnonzero((codes >= 0) & ~is_test)
-    test_rows = np.flatnonzero((codes >= 0) & is_test)
+    training_rows = np.flatnonzero(is_labelled & ~is_test)
+    test_rows = np.flatnonzero(is_labelled & is_test)
 
-    classes = _in_order(codes[training_rows], names)
-    unseen = sorted(set(_in_order(codes[test_rows], names)) - set(classes))
+    classes = _in_order(_take(codes, training_rows), names)
+    seen = set(classes)
+    unseen = [code for code in _in_order(codes[test_rows], names) if code not in seen]
     _check_classes(label, [names[code] for code in classes], len(unseen))
     class_of_code = _positions(classes + unseen, len(names))
 
@@ -33,11 +37,12 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
     encoded = [_encode(column, column.name in categorical) for column in columns]
 
     def rows_at(rows: Integers) -> Rows:
+        labels = class_of_code[_take(codes, rows)]
         values = np.empty((len(rows), len(columns)), order="F")
         for index, (feature, source) in enumerate(encoded):
-            values[:, index] = source if len(rows) == len(source) else source[rows]
+            values[:, index] = _take(source, rows)
             _check_finite(feature, values[:, index], rows)
-        return Rows(values, class_of_code[codes[rows]], rows)
+        return Rows(values, labels, rows)
 
     training = rows_at(training_rows)
     for column, values in zip(columns, training.values.T, strict=True):
@@ -61,10 +66,17 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
         image_shape=table.image_shape if roles.features == table.pixels else None,
         set_aside=(*aside, *table.unused),
         notes=(
-            *_label_notes(int((codes < 0).sum()), unseen_classes),
+            *_label_notes(len(table) - len(training_rows) - len(test_rows), unseen_classes),
             *_two_valued_notes([c for c in columns if c.name not in categorical]),
         ),
     )
+
+
+def _take(values: NDArray[Any], rows: Integers) -> NDArray[Any]:
+    """values[rows], without a copy when the rows, which are in order, are one unbroken run."""
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+        return values[rows[0] : rows[-1] + 1]
+    return values[rows]
 
 
 def _in_order(codes: Integers, names: Sequence[str]) -> list[int]:

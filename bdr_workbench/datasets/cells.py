@@ -161,7 +161,9 @@ def _are_strays(values: Floats, counts: Integers, is_word: Booleans) -> bool:
     """Whether the words are slips among measurements, not categories such as 2, 4 and "more"."""
     is_number = ~np.isnan(values)
     numbers, words = counts[is_number].sum(), counts[is_word].sum()
-    measured = is_number.sum() > 12 or (values[is_number] != np.round(values[is_number])).any()
+    has_fractions = (values[is_number] != np.round(values[is_number])).any()
+    are_codes = is_word.sum() > 20 and words > 0.1 * numbers  # such as tickets 1601 and PC 17599
+    measured = has_fractions or (is_number.sum() > 12 and not are_codes)
     rare = words <= max(1, 0.01 * numbers) and numbers >= 3
     return bool(rare or (measured and numbers > words))
 

@@ -6,6 +6,7 @@ Delimited text and spreadsheets share this.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TypeAlias
 
 from bdr_workbench.datasets import numerals
@@ -17,7 +18,6 @@ from bdr_workbench.datasets.cells import (
 )
 from bdr_workbench.datasets.header import (
     Body,
-    check_row_names,
     extent,
     filled,
     find_header,
@@ -87,8 +87,13 @@ def find_grid(top: Sequence[Record], source: str, unit: str, findings: Findings)
             header = uncommented(header)
         header = [" ".join(name.splitlines()) for name in header]
         if len(header) == width - 1 and any(body.columns[-1]):
-            check_row_names(body, lines[at], source)
-            header = ["row names", *header]
+            if not body.may_have_row_names and body.wordy != [0]:
+                raise InputError(
+                    f"The header in {unit} {lines[at]} of {source} has "
+                    f"{counted(len(header), 'name')}, but the rows have {width} fields. "
+                    "Add the missing name."
+                )
+            header = ["row names" if body.may_have_row_names else "", *header]
         elif not any(body.columns[-1]):
             width = max(extent(header), min(width, len(header)))
         width = max(width, extent(header))
@@ -97,7 +102,9 @@ def find_grid(top: Sequence[Record], source: str, unit: str, findings: Findings)
         findings.assumptions.append(f"{counted(skipped, unit)} above the data skipped")
 
     written = (cell for _, cells in top[start:] for cell in cells[:100] if isinstance(cell, str))
-    decimal = findings.given.decimal or numerals.evident_decimal(map(str.strip, written))
+    decimal = findings.given.decimal or numerals.evident_decimal(
+        map(str.strip, islice(written, 1000))
+    )
     if decimal:
         findings.settle("decimal", decimal)
     if decimal == ",":

@@ -37,11 +37,16 @@ def extent(cells: Sequence[str]) -> int:
     return next((index for index in range(len(cells), 0, -1) if cells[index - 1]), 0)
 
 
+def _words_in(rows: Sequence[Sequence[str]], index: int) -> set[str]:
+    return {row[index].casefold() for row in rows if index < len(row)}
+
+
 class Body:
     """What the data rows are like, judged by those far enough down to be past any titles."""
 
     def __init__(self, rows: Sequence[Sequence[str]]) -> None:
         rows = [row for row in rows if not is_comment(row)] or rows
+        self._length = len(rows)
         lower = rows[min(len(rows) // 2, 20) :]
         self.width = Counter(map(len, lower)).most_common(1)[0][0]
         self.rows = [row for row in lower if len(row) == self.width]
@@ -55,20 +60,51 @@ class Body:
         """What a row has in the columns where the data has numbers."""
         return Counter(kind_of(row[index]) for index in self.numeric if index < len(row))
 
+    def known_words(self, row: Sequence[str]) -> int:
+        return sum(bool(row[i]) and row[i] in self.columns[i] for i in self.wordy if i < len(row))
+
+    def new_words(self, row: Sequence[str], below: Sequence[Sequence[str]]) -> int:
+        """In how many columns of recurring words the row has one that never recurs, which is more
+        likely to name the column than a class. Zero if any of its words does recur."""
+        seen = {i: _words_in(below, i) for i in self.wordy if i < len(row)}
+        if any(
+            row[i].casefold() in words or kind_of(row[i]) != "word" for i, words in seen.items()
+        ):
+            return 0
+        return sum(len(words) <= len(below) / 2 for words in seen.values())
+
     def is_title(self, row: Sequence[str]) -> bool:
-        if len(row) == self.width and self.numeric_kinds(row)["number"] > len(self.numeric) / 2:
+        numbers = self.numeric_kinds(row)["number"]
+        if len(row) == self.width and numbers > len(self.numeric) / 2:
             return is_comment(row) and 0 in self.numeric
-        if is_comment(row):
+        if is_comment(row) or self._states_size(row):
             return True
-        if len(row) != self.width and kind_of(row[0]) == "number":
-            return False  # a ragged row of data, which must not vanish
-        if self.numeric_kinds(row)["number"] > max(1, len(self.numeric) / 2):
+        # A ragged or mostly empty row of data must not vanish.
+        values = sum(kind_of(cell) != "gap" for cell in row)
+        if numbers + self.known_words(row) == values or numbers > max(1, len(self.numeric) / 2):
             return False
-        return (
-            (filled(row) == 1 and self.filled > 1 and len(row) != self.width - 1 > 0)
-            or (filled(row) == 1 and self.filled > 2)
-            or filled(row) <= self.filled / 2 - 1
-            or not self.width - 1 <= len(row) <= self.width + 1
+        if len(row) != self.width and kind_of(row[0]) == "number":
+            return False
+        is_lone = filled(row) == 1 and (
+            self.filled > 2 or len(row) == self.width == self.filled == 2
+        )
+        return is_lone or filled(row) <= self.filled / 2 - 1 or abs(len(row) - self.width) > 1
+
+    def _states_size(self, row: Sequence[str]) -> bool:
+        """Whether it is a line such as "150 4", which some programs put above a matrix."""
+        if not (2 == len(row) < self.width and all(map(str.isdecimal, row))):
+            return False
+        return int(row[0]) >= self._length - 2 and self.width - int(row[1]) in (0, 1)
+
+    def is_words_over_numbers(self, row: Sequence[str]) -> bool:
+        kinds = self.numeric_kinds(row)
+        return kinds["word"] > 0 and kinds["number"] == 0 and not self.known_words(row)
+
+    @property
+    def may_have_row_names(self) -> bool:
+        names = self.columns[0]
+        return len(set(names)) == len(names) and not any(
+            "." in name and kind_of(name) == "number" for name in names
         )
 
 
@@ -77,13 +113,15 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -
     if not below:
         return len(set(row)) == len(row) and all(kind_of(cell) != "number" for cell in row)
     if len(row) == body.width - 1:  # R leaves out the name of the row names
-        names = [other[0] for other in below]
-        return len(set(names)) == len(names) and _is_header(["", *row], below, body)
+        if body.may_have_row_names:
+            return _is_header(["", *row], below, body)
+        return body.is_words_over_numbers(["", *row]) and not body.known_words(row)
     if len(row) < body.width:
         return False
     kinds = body.numeric_kinds(row)
-    seen = {i: {other[i].casefold() for other in below if i < len(other)} for i in body.wordy}
-    repeats = [i for i in body.wordy if row[i] and row[i].casefold() in seen[i]]
+    repeats = [i for i in body.wordy if row[i] and row[i].casefold() in _words_in(below, i)]
+    if kinds["word"] == 1 and repeats:
+        return False  # a row of data with a stray word
     if kinds["word"] > kinds["number"] or (kinds["word"] and kinds["word"] >= kinds["number"] > 1):
         return True
     names = [cell for cell in row if cell]
@@ -95,35 +133,47 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -
     if any(cell.casefold() in LABEL_WORDS - {"y"} for cell in row):
         return True
     if kinds["word"]:
-        return None if kinds["word"] >= kinds["number"] or _rises(row, body) else False
-    # Names of classes recur, so a word that never does is more likely to name the column.
-    recurring = [i for i in body.wordy if len(seen[i]) <= len(below) / 2]
-    if recurring and not repeats and all(kind_of(row[i]) == "word" for i in recurring):
-        if body.numeric:
-            return None if _rises(row, body) else False
-        return True if len(recurring) > 1 else None
-    return False
+        return None if kinds["word"] >= kinds["number"] or _are_headings(row, body) else False
+    recurring = body.new_words(row, below)
+    if body.numeric:
+        return None if recurring and _are_headings(row, body) else False
+    return recurring > 1 or (None if recurring else False)
 
 
-def _rises(row: Sequence[str], body: Body) -> bool:
-    """Whether a row's numbers climb beyond the data's, as wavelengths or years in a header do."""
+def _are_headings(row: Sequence[str], body: Body) -> bool:
+    """Whether a row's numbers are in order and unlike the data's, as wavelengths or years are."""
     pairs = [
         (value, [n for cell in body.columns[i] if (n := numerals.read_number(cell, "."))])
         for i in body.numeric
         if (value := numerals.read_number(row[i], ".")) is not None
     ]
     values = [value for value, _ in pairs]
-    return (
-        len(values) > 1
-        and values in (sorted(values), sorted(values, reverse=True))
-        and all(data and not min(data) / 2 <= value <= 2 * max(data) for value, data in pairs)
+    is_apart = all(
+        data
+        and (
+            not min(data) / 2 <= value <= 2 * max(data)
+            or (value.is_integer() and sum(map(float.is_integer, data)) < len(data) / 20 - 0.5)
+        )
+        for value, data in pairs
     )
+    return is_apart and len(values) > 1 and values in (sorted(values), sorted(values, reverse=True))
 
 
 def uncommented(row: Sequence[str]) -> list[str]:
     """A header as numpy.savetxt writes it, less its comment mark."""
     first = row[0].lstrip("#%/ ")
     return [first, *row[1:]] if first else list(row[1:])
+
+
+def _end_of_words(rows: list[list[str]], start: int, body: Body) -> int:
+    """Several rows of words may precede the numbers: titles as wide as the table, names, units."""
+    end = start
+    for index in range(start, len(rows) - 1):
+        if body.is_words_over_numbers(rows[index]) and len(rows[index]) >= body.width - 1:
+            end = index + 1
+        elif not body.is_title(rows[index]):
+            break
+    return end
 
 
 def find_header(
@@ -136,14 +186,11 @@ def find_header(
     if wanted := findings.given.header_row:
         if wanted not in lines:
             raise InputError(f"Row {wanted} of {source} cannot be the header. Choose another row.")
-        return lines.index(wanted), lines.index(wanted) + 1
+        return lines.index(wanted), _end_of_words(rows, lines.index(wanted) + 1, body)
 
-    # Several rows of words may precede the numbers: titles as wide as the table, names, units.
-    end = start
-    while body.numeric and end < len(rows) - 1 and _has_only_words(rows[end], body):
-        end += 1
+    end = _end_of_words(rows, start, body)
     if end - start > 1:
-        fitting = [i for i in range(start, end) if not body.is_title(rows[i])]
+        fitting = [i for i in range(start, end) if i == start or not body.is_title(rows[i])]
         return max(fitting, key=lambda i: (len(set(rows[i]) - {""}), -i)), end
 
     verdict = _is_header(rows[start], rows[start + 1 :], body)
@@ -158,6 +205,11 @@ def find_header(
         for names in (uncommented(rows[start - 1]), rows[start - 1]):
             if len(names) == body.width > 1 and _is_header(names, rows[start:], body):
                 return start - 1, start
+    if len(rows) >= 20 and body.new_words(rows[start], rows[start + 1 :]):
+        findings.doubts.append(
+            f"Row {lines[start]} of {source} was read as data, but its words occur nowhere below. "
+            "Choose it as the header row if it names the columns."
+        )
     if start and not is_comment(rows[start - 1]) and filled(rows[start - 1]) > body.width / 2 > 1:
         findings.doubts.append(
             f"Row {lines[start - 1]} of {source} was skipped as a title, since it has "
@@ -165,24 +217,3 @@ def find_header(
             "the header, put quotes around names that hold the separator."
         )
     return None, start
-
-
-def _has_only_words(row: Sequence[str], body: Body) -> bool:
-    kinds = body.numeric_kinds(row)
-    return body.is_title(row) or (
-        kinds["word"] > 0
-        and kinds["number"] == 0
-        and (
-            len(body.numeric) > 1
-            or not any(row[i] in body.columns[i] for i in body.wordy if i < len(row))
-        )
-    )
-
-
-def check_row_names(body: Body, line: int, source: str) -> None:
-    names = body.columns[0]
-    if len(set(names)) < len(names) or any(kind_of(n) == "number" and "." in n for n in names):
-        raise InputError(
-            f"The header in row {line} of {source} has {counted(body.width - 1, 'name')}, but the "
-            f"rows have {body.width} fields. Add the missing name."
-        )

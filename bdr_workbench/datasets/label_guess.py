@@ -96,7 +96,8 @@ def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
             return points - (2 if class_like and name_score(column.name) else 8)
         points += 4 * (column is kept[-1]) + 2 * (column is kept[0])
         if column is kept[-1] and column.levels is None and class_like:
-            points += 0.5
+            points += 2.5 if len(distinct(column.values[:1000])) <= 3 else 0.5
+        points -= 2 * (column.name.lower() in ("sex", "gender"))  # more often a feature
         if column.levels is not None and not column.stray:
             points += 5 if len(texts) == 1 else 0 if column is kept[0] else 0.5
             points -= 3 * (vocabularies[column.levels] > 2)  # one of many y/n answers
@@ -109,6 +110,8 @@ def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
 def _may_be_meant(column: Column) -> bool:
     # A text or well-named column of one class, or of too many, is still the label that the user
     # means, and refusing it says more than falling back on a measurement would.
+    if column.aside:
+        return False
     if column.levels is not None and not column.stray:
         return True
     if name_score(column.name) >= PLAINLY_NAMED:

@@ -27,7 +27,7 @@ from bdr_workbench.datasets.shaping import (
     sample_count,
     sample_size,
 )
-from bdr_workbench.datasets.table import Column, Table, text_column
+from bdr_workbench.datasets.table import Column, Table, nominal_column
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.datasets.wording import listed, unique_names
 from bdr_workbench.errors import InputError
@@ -74,7 +74,7 @@ def _one_hot_label(columns: Sequence[Column], first_class: int | None) -> Column
     )
     prefix = shared[: max(map(shared.rfind, "_=.: ")) + 1] if shared not in names else ""
     name = prefix.strip("_=.: ")
-    return text_column(
+    return nominal_column(
         name if name not in ("", "is") else "class", codes, [n[len(prefix) :] for n in names]
     )
 
@@ -84,7 +84,7 @@ def label_in(variable: Variable, samples: int, findings: Findings) -> Column | N
     if len(variable.shape) > 2 or samples not in variable.shape:
         return None
     if is_vector(variable):
-        return as_table(variable, ROWS, findings).columns[0]
+        return as_table(variable, ROWS, findings).columns[0] if variable.size == samples else None
     samples_in = ROWS if variable.shape[0] == samples else COLUMNS
     if sample_count(variable, samples_in) != samples or variable.size > samples * MAX_CLASSES:
         return None

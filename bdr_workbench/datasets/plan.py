@@ -156,12 +156,17 @@ def _plan_peers(peers: Sequence[Variable], findings: Findings) -> Plan:
     if findings.given.class_variables is None and not all(map(is_plain_label, labels)):
         if None in labels:
             return replace(parts, per_class=True)
-        per_class = all(is_called(peer, {"class"}) or peer.has_header for peer in peers)
-        if len({peer.path for peer in peers}) > 1 or is_called(peers[0], {"class"}):
+        is_one_file = len({peer.path for peer in peers}) == 1
+        per_class = all(
+            is_called(peer, {"class"})
+            or (not is_called(peer, FEATURE_WORDS) and peer.has_header != is_one_file)
+            for peer in peers
+        )
+        if per_class or not is_one_file:
             findings.doubts.append(
                 f"{listed(peer.name for peer in peers)} could be one class each, or parts of one "
-                f"table with a label column. They were read as {'classes' if per_class else 'parts'}"
-                "; change that if it is wrong."
+                "table with a label column. They were read as "
+                f"{'classes' if per_class else 'parts'}; change that if it is wrong."
             )
             return replace(parts, per_class=per_class)
     if len({peer.path for peer in peers}) > 1:
@@ -210,7 +215,8 @@ def _is_feature(vector: Variable) -> bool:
 
 def plan_training(pool: Sequence[Variable], chosen: Sequence[Variable], findings: Findings) -> Plan:
     """The plan for the training data. `chosen` are the features, if the user has named them."""
-    main, *rest = chosen or _likeliest_first(pool)
+    candidates = [v for v in pool if v.name != findings.given.label_variable]
+    main, *rest = chosen or _likeliest_first(candidates)
     comparable = [v for v in rest if is_vector(v) == is_vector(main) and 20 * v.size >= main.size]
     for candidate in (main, *comparable):
         if plan := _with_labels(candidate, pool, findings):

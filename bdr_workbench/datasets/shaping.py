@@ -29,9 +29,19 @@ def can_turn(variable: Variable) -> bool:
 
 
 def is_vector(variable: Variable) -> bool:
-    return variable.array is None and (
-        variable.shape[1] == 1 or (variable.shape[0] == 1 and not variable.has_header)
-    )
+    is_row = variable.shape[0] == 1 and not (variable.has_header or variable.is_one_sample)
+    return variable.array is None and (variable.shape[1] == 1 or is_row)
+
+
+def with_single_samples(variables: Sequence[Variable], every: Sequence[Variable]) -> list[Variable]:
+    """A lone row of numbers as wide as a longer table is one sample, not a vector of labels."""
+    widths = {v.shape[1] for v in every if len(v.shape) == 2 and v.shape[0] > v.shape[1]}
+
+    def is_sample(variable: Variable) -> bool:
+        has_numbers = any(column.levels is None for column in variable.columns)
+        return has_numbers and variable.shape[0] == 1 and variable.shape[1] in widths
+
+    return [replace(v, is_one_sample=True) if is_sample(v) else v for v in variables]
 
 
 def sample_count(variable: Variable, samples_in: str) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.datasets.dataset import are_numbers
 from bdr_workbench.datasets.limits import MAX_CLASSES
 from bdr_workbench.datasets.wording import listed, quoted, spell_number
 from bdr_workbench.errors import InputError
@@ -17,7 +18,7 @@ from bdr_workbench.errors import InputError
 class Column:
     name: str
     values: Floats  # float64; in a text column, indices into levels; NaN is missing
-    levels: tuple[str, ...] | None = None  # sorted, so the values sort as the text does
+    levels: tuple[str, ...] | None = None  # all in use, and sorted, so values sort as text does
     is_label: bool = False  # the file or the layout says so
     is_nominal: bool = False  # the file says that these numbers are categories
     aside: str = ""  # why the column is no feature unless asked for, such as "dates"
@@ -42,6 +43,8 @@ class Column:
     @cached_property
     def few_values(self) -> Floats | None:
         """The distinct values in order, or None when they are too many to be classes."""
+        if self.levels is not None:
+            return np.arange(float(len(self.levels))) if len(self.levels) <= MAX_CLASSES else None
         # A glance at the top settles most measurements without sorting the whole column.
         if len(distinct(self.values[: 4 * MAX_CLASSES])) > MAX_CLASSES:
             return None
@@ -68,13 +71,25 @@ def text_column(name: str, codes: Integers, texts: Sequence[str | None], **facts
     return Column(name, lookup[codes], tuple(levels), **facts)
 
 
+def nominal_column(name: str, codes: Integers, levels: Sequence[str | None]) -> Column:
+    """A column whose file declares its categories. They may be numbers, and some may be unused."""
+    is_used = np.bincount(codes[codes >= 0], minlength=len(levels)) > 0
+    texts = [level if used else None for level, used in zip(levels, is_used, strict=True)]
+    names = [text for text in texts if text is not None]
+    if are_numbers(names) and len(set(map(float, names))) == len(names):
+        return Column(
+            name, np.array([*texts, None], dtype=object).astype(float)[codes], is_nominal=True
+        )
+    return text_column(name, codes, texts)
+
+
 def coded(column: Column) -> tuple[Integers, list[str]]:
     """Any column as codes into a list of texts, with -1 for missing."""
-    gaps = np.isnan(column.values)
     if column.levels is not None:
-        return np.where(gaps, -1, column.values).astype(np.intp), list(column.levels)
-    values = distinct(column.values)
-    codes = np.where(gaps, -1, np.searchsorted(values, column.values))
+        return np.fmax(column.values, -1).astype(np.int32), list(column.levels)
+    values = distinct(column.values) if column.few_values is None else column.few_values
+    codes = np.searchsorted(values, column.values)
+    codes[np.isnan(column.values)] = -1
     return codes, [column.spell(value) for value in values.tolist()]
 
 

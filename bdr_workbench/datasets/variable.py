@@ -30,6 +30,7 @@ class Variable:
     findings: Findings | None = None  # of reading it, to be adopted if it is used
     path: Path = Path()  # of its file
     is_whole_file: bool = False
+    is_one_sample: bool = False  # a single row that is known not to be a vector
 
     @cached_property
     def shape(self) -> tuple[int, ...]:

@@ -54,6 +54,8 @@ SAME_TABLE = {
     "commented header": "# " + CLEAN,
     "commented header and spaces": "# " + FILLED.replace(",", " "),
     "units row": "height,mass,drink\ncm,g,\n" + BODY,
+    "rule under the header": "height,mass,drink\n-----------\n" + BODY,
+    "size line": "6,2\n" + CLEAN,
     "empty rows": CLEAN.replace("\n4.5", "\n\n,,\n  \n4.5") + "\n\n",
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators below the header": "height,mass,drink\n" + BODY.replace("\n", ",\n"),
@@ -80,6 +82,13 @@ def test_a_table_reads_the_same_however_it_was_saved(write, content):
     assert list(data.y) == ["café", "thé"] * 3
 
 
+@pytest.mark.parametrize("content", SAME_TABLE.values(), ids=SAME_TABLE)
+def test_a_stored_layout_reads_the_table_as_the_guess_did(write, content):
+    path = write(content)
+    table = import_files(path, import_files(path).layout).table
+    assert_array_equal(table.column("mass").values, np.array(VALUES)[:, 1])
+
+
 def test_a_pasted_table_reads_like_a_file():
     imported = import_text(CLEAN.replace(",", "\t").replace("\n", "\r\n"))
     assert imported.roles.features == ("height", "mass")
@@ -95,6 +104,8 @@ def test_decimal_commas_without_a_header_are_two_numbers_and_a_label(write):
 def test_one_column_of_decimal_commas_is_one_column(write):
     data = load_dataset(write("t\n1,5\n2,25\n", "a.csv"), write("t\n3,5\n4\n", "b.csv"))
     assert_array_equal(data.X, [[1.5], [2.25], [3.5], [4]])
+    data = load_dataset(write("1,5\n2,05\n", "a.csv"), write("3,5\n4,01\n", "b.csv"))
+    assert_array_equal(data.X, [[1.5], [2.05], [3.5], [4.01]])
 
 
 def test_a_comma_that_could_mark_thousands_or_decimals_is_a_doubt(write):
@@ -164,6 +175,19 @@ def test_an_unusual_first_row_is_still_data(write, first):
     assert len(imported.table) == 9
 
 
+@pytest.mark.parametrize("header", ["", "class,a,b,c,d,e\n"])
+def test_a_first_row_that_is_mostly_empty_is_data_and_a_short_one_is_ragged(write, header):
+    body = "cat,1.5,2,3,4,5\ndog,2.5,3,4,5,6\n" * 3
+    assert len(import_files(write(header + "cat,,,,,\n" + body)).table) == 7
+    with pytest.raises(InputError, match="ragged"):
+        import_files(write(header + "cat,1.5\n" + body))
+
+
+def test_a_header_can_leave_the_label_in_front_unnamed(write):
+    data = load_dataset(write(";;; notes\nred,blue\n" + "SKY,1.5,2.5\nGRASS,3.5,4.5\n" * 3))
+    assert (data.feature_names, data.class_names) == (["red", "blue"], ("GRASS", "SKY"))
+
+
 def test_a_table_of_words_has_a_header_only_if_its_first_row_is_new(write):
     body = "sunny,hot,no\nrain,mild,yes\nsunny,mild,yes\nrain,hot,no\n" * 2
     assert len(import_files(write(body)).table) == 8
@@ -200,6 +224,7 @@ def test_numbers_mixed_with_a_frequent_word_are_categories(write):
         (BODY.replace("1.5,20.25,café", "1.5,20.25"), "line 1.*2 fields"),
         (CLEAN.replace("0.125,thé", '0.125,"thé'), "line 5.*quote"),
         (CLEAN.replace("0.125", "inf"), '"mass" is infinite in data row 4'),
+        ("oops,a\n" + "1.5,a\n2.5,b\n" * 3, 'line 1.*"oops"'),
         ("height,drink\n" + BODY, "2 names.*3 fields"),
         ("height,mass,drink\n", "no rows"),
         ("", "empty"),

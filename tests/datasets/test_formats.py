@@ -151,6 +151,14 @@ def test_matlab_containers_are_opened(tmp_path, lab, variables):
     assert_array_equal(data.y, lab.words)
 
 
+def test_a_matlab_table_is_refused_with_a_remedy(tmp_path):
+    save_hdf5_mat(tmp_path / "lab.mat", {"T": np.array([[0xDD000000, 2, 1, 1, 1, 1]], np.uint32)})
+    with h5py.File(tmp_path / "lab.mat", "r+") as file:
+        file["T"].attrs["MATLAB_class"] = np.bytes_("table")
+    with pytest.raises(InputError, match="writetable"):
+        load_dataset(tmp_path / "lab.mat")
+
+
 def test_numpy_arrays_open_alone_zipped_structured_or_sparse(tmp_path, lab):
     np.save(tmp_path / "all.npy", np.column_stack([lab.X, lab.y]))
     np.savez_compressed(tmp_path / "pair.npz", lab.X, lab.y)

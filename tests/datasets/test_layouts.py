@@ -142,6 +142,12 @@ def test_variables_per_class_can_be_split(mat, lab):
     assert (data.class_names, len(data.y), len(data.test)) == (("0", "1"), 60, 24)
 
 
+def test_test_rows_beside_variables_per_class_are_not_a_class(mat, lab):
+    data = load_dataset(mat(cats=lab.X[:25], dogs=lab.X[25:], test=lab.X_test))
+    assert (data.class_names, data.unseen_classes) == (("cats", "dogs"), ())
+    assert "Left out 24 rows without a label." in data.notes
+
+
 def test_samples_can_be_in_columns(mat, write_rows, lab):
     assert_training(load_surely(mat(p=lab.X.T, t=lab.y)), lab.X, lab.y)
     assert_training(load_surely(mat(p=lab.X.T, t=np.eye(3)[lab.y - 1].T)), lab.X, lab.y)
@@ -179,7 +185,7 @@ def test_one_hot_columns_become_the_label(write_rows, lab, header):
 
 def test_one_hot_features_beside_a_label_stay_features(write_rows, lab):
     rows = np.column_stack([lab.words, lab.X[:, 0], np.eye(2)[np.arange(60) % 2]])
-    data = load_surely(write_rows(rows, header="insect,size,sex_f,sex_m"))
+    data = load_dataset(write_rows(rows, header="insect,size,sex_f,sex_m"))
     assert data.feature_names == ["size", "sex_f", "sex_m"]
 
 
@@ -250,6 +256,12 @@ def test_a_split_can_come_as_a_column(write_rows, lab, name, marks):
     path = write_rows(with_label(rows, np.repeat(marks, [60, 24])), header=f"a,b,c,d,k,{name}")
     assert_split(load_surely(path), lab)
     assert load_dataset(path, split_column="", label="k").test is None
+
+
+def test_a_test_file_of_one_row_is_one_sample(write_rows, lab):
+    rows = with_label(lab.X, lab.y)
+    data = load_surely(write_rows(rows[1:], "a.txt"), test=write_rows(rows[:1], "b.txt"))
+    assert_array_equal(data.test.values, lab.X[:1])
 
 
 def test_test_columns_are_matched_by_name_and_new_classes_are_named(write):

@@ -66,6 +66,11 @@ def test_two_likely_labels_are_a_doubt():
     assert "could be it too" in import_text("a,x,b,c\n" + rows).doubts[0]
 
 
+def test_a_yes_or_no_at_the_end_is_a_likelier_label_than_the_only_text():
+    rows = "".join(f"{'FM'[n % 2]},{n}.5,{n // 6}\n" for n in range(12))
+    assert import_text("Gender,age,bought\n" + rows).roles.label == "bought"
+
+
 def test_classes_are_ordered_by_value_when_they_are_numbers():
     data = dataset_of("x,class\n0.5,2.0\n1.5,10\n2.5,+1\n")
     assert data.class_names == ("1", "2", "10")
@@ -113,11 +118,7 @@ def test_label_candidates_leave_out_measurements():
         ("1.5,2,cat\n2.5,3,cat\n3.5,2,cat\n", 'only one class, "cat"'),
         ("class\ncat\ndog\n", "no feature"),
         ("x,class\n" + "".join(f"0.5,c{n}\n" for n in range(257)), "257 .* limit is 256"),
-        (
-            "x,z,class\n1.5,2.5,a\n2.5,3.5,b\n,4.5,\n".replace("\n1.5", "\n").replace("\n2.5", "\n")
-            + "1,1,\n",
-            "no value",
-        ),
+        ("x,z,class\n1.5,,a\n2.5,,b\n3.5,4.5,\n", '"z" has no value'),
     ],
 )
 def test_unusable_data_is_refused_with_the_cause(text, message):

@@ -8,7 +8,7 @@ import csv
 import io
 import os
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
@@ -17,20 +17,17 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 
-from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.datasets.cells import (
     MISSING_AMONG_NUMBERS,
-    Cell,
     Origin,
-    number_column,
-    read_coded,
 )
 from bdr_workbench.datasets.grid import Grid, Record, as_variable, data_rows, without_footer
 from bdr_workbench.datasets.header import COMMENT_MARKS, kind_of
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CELLS, MAX_ROWS, check_table
+from bdr_workbench.datasets.numerals import is_date
+from bdr_workbench.datasets.readers.column_store import ColumnStore, Piece, gaps_of, length_of
 from bdr_workbench.datasets.readers.dialect import Dialect, OpenQuoteError
-from bdr_workbench.datasets.table import Column
 from bdr_workbench.datasets.text import decode
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.errors import InputError
@@ -38,13 +35,7 @@ from bdr_workbench.errors import InputError
 BLOCK_BYTES = 2**21
 BLOCK_BYTES_PER_COLUMN = 2**13
 _TAIL_BYTES = 2**11
-_MISSING = {
-    spelling
-    for marker in MISSING_AMONG_NUMBERS
-    for spelling in (marker, marker.upper(), marker.title(), "NaN")
-}
-
-_Piece = Floats | tuple[Integers, list[str]]  # numbers, or codes into texts
+_WORKERS = min(4, os.cpu_count() or 1)
 
 
 @dataclass(frozen=True)
@@ -52,7 +43,7 @@ class _Block:
     offset: int
     size: int
     rows: int
-    pieces: list[_Piece]
+    pieces: list[Piece]
 
 
 class BlockReader:
@@ -64,46 +55,54 @@ class BlockReader:
             stream.readline()
         self._start = stream.tell()
         self._spans: list[tuple[int, int, int]] = []  # offset, size and rows of each block
+        # Each spelling of "missing" slows pandas down, so it is told only those that turn up.
+        self._markers: frozenset[str] = frozenset()
 
     def read(self, head: str) -> Variable:
-        self._check_length(head)
-        top = islice(data_rows(self._dialect.records(head, self._grid.source), self._grid), 20)
-        wordy = {i for _, row in top for i, cell in enumerate(row) if kind_of(str(cell)) == "word"}
-        pieces = self._read_pieces(wordy)
-        # A column that turns to text part way is read again, to keep its numbers as written.
-        if mixed := {i for i, column in enumerate(pieces) if len(set(map(type, column))) > 1}:
-            pieces.clear()
-            pieces = self._read_pieces(wordy | mixed)
-        origin = Origin(
-            self._findings, self._locate, self._grid.decimal, self._dialect.usual_decimal
+        grid = self._grid
+        expected_rows = self._size * (head.count("\n") + 1) / len(head)
+        if expected_rows > min(MAX_ROWS, MAX_CELLS / grid.width) / 2:
+            expected_rows = self._count_rows()
+        top = islice(
+            data_rows(self._dialect.records(head, grid.source), grid), 1 + 500 // grid.width
         )
-        columns = []
-        for name, column in zip(self._grid.names, pieces, strict=True):
-            self._findings.progress(1.0, f"Reading {self._grid.source}")
-            columns.append(_join(name, column, origin))
-            column.clear()
-        return as_variable(columns, self._grid)
+        cells = [(index, str(cell)) for _, row in top for index, cell in enumerate(row)]
+        wordy = {index for index, cell in cells if kind_of(cell.strip()) == "word" or is_date(cell)}
+        self._markers = _markers_among(cell for _, cell in cells)
 
-    def _check_length(self, head: str) -> None:
-        """Count the lines first when the head suggests that there may be too many."""
-        expected = self._size * (head.count("\n") + 1) / len(head)
-        if expected > min(MAX_ROWS, MAX_CELLS / self._grid.width) / 2:
-            rows = 0
-            for _, data in self._raw_blocks():
-                ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
-                blank = 2 if b"\r" in data[:_TAIL_BYTES] else 1
-                rows += int((np.diff(ends, prepend=-1) > blank).sum())
-                check_table(self._grid.source, rows, self._grid.width)
-                self._findings.progress(0.0, f"Counting the rows of {self._grid.source}")
+        capacity = int(1.2 * expected_rows)
+        stores = self._gather(wordy, capacity)
+        if turned := {index for index, store in enumerate(stores) if store.turned_to_text}:
+            stores.clear()
+            stores = self._gather(wordy | turned, capacity)
+        origin = Origin(self._findings, self._locate, grid.decimal, self._dialect.usual_decimal)
+        columns = []
+        for name, store in zip(grid.names, stores, strict=True):
+            self._findings.progress(1.0, f"Reading {grid.source}")
+            columns.append(store.column(name, origin))
+        return as_variable(columns, grid)
+
+    def _count_rows(self) -> int:
+        """Count the lines, and refuse too many, before any memory is taken for them."""
+        rows = 0
+        for _, data in self._raw_blocks():
+            ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+            blank = 2 if b"\r" in data[:_TAIL_BYTES] else 1
+            rows += int((np.diff(ends, prepend=-1) > blank).sum())
+            check_table(self._grid.source, rows, self._grid.width)
+            self._findings.progress(0.0, f"Counting the rows of {self._grid.source}")
+        return rows
 
     def _raw_blocks(self) -> Iterator[tuple[int, bytes]]:
         """Whole lines from the first row of data on. The last few come in a block of their own."""
+        # Larger blocks repay pandas' cost per call and per column, and take more memory.
+        wanted = min(max(BLOCK_BYTES, self._size // (6 * _WORKERS)), 4 * BLOCK_BYTES)
+        wanted = max(wanted, self._grid.width * BLOCK_BYTES_PER_COLUMN)
+        tail = max(_TAIL_BYTES, 32 * self._grid.width)
         offset = self._start
         while offset < self._size:
-            # A wide table needs more rows in a block to repay pandas' cost per column.
-            wanted = max(BLOCK_BYTES, self._grid.width * BLOCK_BYTES_PER_COLUMN)
             left = self._size - offset
-            end = offset + (left if left <= _TAIL_BYTES else min(wanted, left - _TAIL_BYTES))
+            end = offset + (left if left <= tail else min(wanted, left - tail))
             self._stream.seek(end)
             data = self._read_at(offset, end - offset + len(self._stream.readline()))
             if not data:
@@ -121,28 +120,27 @@ class BlockReader:
             for start in range(0, offset, BLOCK_BYTES)
         )
 
-    def _read_pieces(self, wordy: Collection[int]) -> list[list[_Piece]]:
-        pieces: list[list[_Piece]] = [[] for _ in range(self._grid.width)]
+    def _gather(self, wordy: Collection[int], capacity: int) -> list[ColumnStore]:
+        stores = [ColumnStore(capacity, index in wordy) for index in range(self._grid.width)]
         self._spans = []
         rows = 0
         for block in self._blocks(wordy):
             rows += block.rows
             check_table(self._grid.source, rows, self._grid.width)
             self._spans.append((block.offset, block.size, block.rows))
-            for column, piece in zip(pieces, block.pieces, strict=True):
-                column.append(piece)
+            for store, piece in zip(stores, block.pieces, strict=True):
+                store.add(piece)
             done = (block.offset + block.size) / self._size
             self._findings.progress(done, f"Reading {self._grid.source}")
-        return pieces
+        return stores
 
     def _blocks(self, wordy: Collection[int]) -> Iterator[_Block]:
-        workers = min(8, os.cpu_count() or 1)
         raw = self._raw_blocks()
-        queue: deque[tuple[int, bytes, Future[list[_Piece] | None]]] = deque()
+        queue: deque[tuple[int, bytes, Future[list[Piece] | None]]] = deque()
         unfinished = b""  # a block that ended inside a quoted field
-        with ThreadPoolExecutor(workers) as pool:
+        with ThreadPoolExecutor(_WORKERS) as pool:
             while True:
-                for offset, data in islice(raw, 2 * workers - len(queue)):
+                for offset, data in islice(raw, _WORKERS + 1 - len(queue)):
                     queue.append((offset, data, pool.submit(self._parse_plain, data, wordy)))
                 if not queue:
                     return
@@ -160,14 +158,15 @@ class BlockReader:
                         continue
                     unfinished = b""
                 if pieces:
-                    rows = len(pieces[0][0] if isinstance(pieces[0], tuple) else pieces[0])
-                    yield _Block(offset, len(data), rows, pieces)
+                    yield _Block(offset, len(data), length_of(pieces[0]), pieces)
 
     def _parse(
         self, data: bytes, separator: str, quote: str, wordy: Collection[int]
-    ) -> list[_Piece]:
+    ) -> list[Piece]:
         decimal = self._grid.decimal or "."
-        missing: Any = {i: _MISSING for i in range(self._grid.width) if i not in wordy}
+        markers = self._markers
+        numeric = [index for index in range(self._grid.width) if index not in wordy]
+        missing: Any = dict.fromkeys(numeric, markers) if markers else None
         frame = pd.read_csv(
             io.BytesIO(data),
             sep=r"\s+" if separator == " " else separator,
@@ -175,15 +174,21 @@ class BlockReader:
             decimal="." if decimal == separator else decimal,
             header=None,
             index_col=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in data,
             keep_default_na=False,
             na_values=missing,
             dtype=dict.fromkeys(wordy, "category"),
             low_memory=False,
         )
-        return [_piece(column) for _, column in frame.items()]
+        pieces = [_piece(column) for _, column in frame.items()]
+        unread = [p for i, p in enumerate(pieces) if isinstance(p, tuple) and i not in wordy]
+        found = _markers_among(text for _, texts in unread for text in texts)
+        if found <= markers:
+            return pieces
+        self._markers |= found
+        return self._parse(data, separator, quote, wordy)
 
-    def _parse_plain(self, data: bytes, wordy: Collection[int]) -> list[_Piece] | None:
+    def _parse_plain(self, data: bytes, wordy: Collection[int]) -> list[Piece] | None:
         """The block's columns, or None unless each line is plainly one whole row."""
         try:
             pieces = self._parse(data, self._dialect.separator, self._dialect.quote, wordy)
@@ -194,32 +199,31 @@ class BlockReader:
         texts = [piece[1] for piece in pieces if isinstance(piece, tuple)]
         if any("\n" in "".join(words) for words in texts):
             return None
-        first, last = pieces[0], pieces[-1]
+        first = pieces[0]
         if isinstance(first, tuple) and any(word.startswith(COMMENT_MARKS) for word in first[1]):
             return None
-        if isinstance(last, tuple):
-            may_be_padded = "" in last[1] or bool((last[0] < 0).any())
-        else:
-            may_be_padded = bool(np.isnan(last).any())
-        return None if may_be_padded and not self._has_whole_rows(data) else pieces
+        return None if self._may_be_padded(data, pieces) else pieces
 
-    def _has_whole_rows(self, data: bytes) -> bool:
-        """Whether every line has all its separators and something between them."""
+    def _may_be_padded(self, data: bytes, pieces: list[Piece]) -> bool:
+        """Whether a line may be short or hold nothing. Either ends in a gap."""
+        is_empty = gaps_of(pieces[-1])
+        if not is_empty.any():
+            return False
+        for piece in pieces:
+            is_empty &= gaps_of(piece)
+        separator = self._dialect.separator
+        if is_empty.any() or any(
+            isinstance(p, tuple) and separator in "".join(p[1]) for p in pieces
+        ):
+            return True
+        # pandas refuses a long row, so the right number of fields in all means no short one.
         characters = np.frombuffer(data, np.uint8)
-        if self._dialect.separator == " ":
-            marks = np.frombuffer(b" " + data, np.uint8) <= ord(" ")
-            places, wanted = np.flatnonzero(marks[:-1] & ~marks[1:]), self._grid.width
+        if separator == " ":
+            is_space = characters <= ord(" ")
+            fields = np.count_nonzero(is_space[:-1] & ~is_space[1:]) + (not is_space[0])
         else:
-            places = np.flatnonzero(characters == ord(self._dialect.separator))
-            wanted = self._grid.width - 1
-        quotes = np.flatnonzero(characters == ord(self._dialect.quote))
-        if len(quotes):
-            places = places[np.searchsorted(quotes, places) % 2 == 0]
-        ends = np.flatnonzero(characters == ord("\n"))
-        counts = np.diff(np.searchsorted(places, ends), prepend=0)
-        lengths = np.diff(ends, prepend=-1) - 1 - (characters[ends - 1] == ord("\r"))
-        is_whole = (counts == wanted) & (lengths >= self._grid.width)
-        return bool((is_whole | (lengths <= 0)).all())
+            fields = np.count_nonzero(characters == ord(separator)) + len(is_empty)
+        return bool(fields != len(is_empty) * self._grid.width)
 
     def _rows(self, data: bytes, first_line: int, is_last: bool, found: Findings) -> list[Record]:
         text = decode(data, self._grid.source)
@@ -232,7 +236,7 @@ class BlockReader:
 
     def _parse_checked(
         self, offset: int, data: bytes, wordy: Collection[int], is_last: bool
-    ) -> list[_Piece]:
+    ) -> list[Piece]:
         # Counting the lines before a block takes time, so it waits until there is a message.
         trial = self._findings.branch()
         try:
@@ -257,25 +261,12 @@ class BlockReader:
         raise IndexError(row)
 
 
-def _piece(column: "pd.Series[float]") -> _Piece:
+def _markers_among(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(text for text in texts if text.strip().casefold() in MISSING_AMONG_NUMBERS)
+
+
+def _piece(column: "pd.Series[float]") -> Piece:
     if column.dtype.kind in "iuf":
-        return column.to_numpy(dtype=float)
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, texts = column.array.codes, column.dtype.categories  # type: ignore[attr-defined]
-    else:
-        codes, texts = column.factorize()
-    return codes, [str(text) for text in texts.tolist()]
-
-
-def _join(name: str, pieces: list[_Piece], origin: Origin) -> Column:
-    coded = [piece for piece in pieces if isinstance(piece, tuple)]
-    if not coded:
-        numbers = [piece for piece in pieces if isinstance(piece, np.ndarray)]
-        return number_column(name, np.concatenate(numbers), origin.findings)
-    seen: dict[Cell, int] = {}
-    all_codes = []
-    for codes, texts in coded:
-        gap = [""] if (codes < 0).any() else []  # which the code -1 then finds
-        lookup = [seen.setdefault(text, len(seen)) for text in texts + gap]
-        all_codes.append(np.array(lookup, dtype=np.int32)[codes])
-    return read_coded(name, np.concatenate(all_codes), list(seen), origin)
+        return column.to_numpy()
+    coded = pd.Categorical(column)
+    return coded.codes, [str(text) for text in coded.categories.tolist()]

@@ -20,6 +20,7 @@ SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spa
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t| ])'[^'\n]*'(?:$|[,;\t| ])", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+(?:,\d+)?")
+_RULE = re.compile(r"[-=+|:\s]+")  # drawn under a header
 _SAMPLE_ROWS = 300
 _SAMPLE_CHARACTERS = 2**15
 
@@ -47,6 +48,8 @@ class Dialect:
                     line = line.replace("\t", " ").strip() + "\n"
                 if not pending and line.startswith(COMMENT_MARKS) and line.count(self.quote) % 2:
                     line = line.replace(self.quote, "")
+                if not pending and "---" in line and _RULE.fullmatch(line):
+                    line = "\n"
                 pending.append(line)
                 yield line
 
@@ -115,12 +118,16 @@ def _are_phrases(rows: list[list[str]]) -> bool:
 
 
 def _is_column_of_decimal_commas(sample: str) -> bool:
-    first, *rest = sample.strip().split("\n")
-    return (
-        any("," in line for line in rest)
-        and all(_DECIMAL_COMMA.fullmatch(line.strip()) for line in rest if line.strip())
-        and ("," not in first or sum("," not in line for line in rest if line.strip()) > 1)
-    )
+    """Lines such as 1,5 are two whole numbers, unless a lone name, a lone number or a 1,05 is
+    among them."""
+    lines = [
+        kept for line in sample.split("\n") if (kept := line.strip()) and not is_comment([kept])
+    ]
+    rest = lines[1:]
+    if not any("," in line for line in rest) or not all(map(_DECIMAL_COMMA.fullmatch, rest)):
+        return False
+    lone_numbers = sum("," not in line for line in rest)
+    return "," not in lines[0] or lone_numbers > 1 or re.search(r",0\d", sample) is not None
 
 
 def _guess_separator(sample: str, quote: str, findings: Findings) -> str:

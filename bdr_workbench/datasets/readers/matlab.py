@@ -19,6 +19,7 @@ from bdr_workbench.errors import InputError
 
 _HEADER_BYTES = 128
 _COMPRESSED = 15
+_HANDLE_MARK = 0xDD000000
 _MOST_CLASS_CELLS = 30
 
 
@@ -58,7 +59,7 @@ def _check_unpacked_size(source: Source) -> None:
 def _check_size(source: Source) -> None:
     from scipy.io import whosmat
 
-    if source.start.startswith(b"MATLAB 7.3"):
+    if source.start[124:128] in (b"\0\2IM", b"\2\0MI"):
         _check_hdf5(source)
         return
     if source.start.startswith(b"MATLAB"):
@@ -103,6 +104,8 @@ def _cell_variables(name: str, cells: list[Any], findings: Findings) -> Iterator
 
 
 def _variables(name: str, value: Any, findings: Findings) -> Iterator[Variable]:
+    if _is_handle(value):
+        return
     if isinstance(value, dict):
         for field, content in value.items():
             yield from _variables(f"{name}.{field}", content, findings)
@@ -119,14 +122,13 @@ def read(source: Source, findings: Findings) -> list[Variable]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         content = read_mat(source.path)
-    # An object's data is in a private format; what is left of it here is a few handles.
     has_objects = any(
         "not supported" in str(w.message) or "string" in str(w.message) for w in caught
     )
     variables = [
         variable
         for name, value in content.items()
-        if not name.startswith(("__", "#")) and name != "None" and not _is_handle(value)
+        if not name.startswith(("__", "#")) and name != "None"
         for variable in _variables(name, value, findings)
     ]
     if has_objects:
@@ -142,6 +144,8 @@ def read(source: Source, findings: Findings) -> list[Variable]:
 
 
 def _is_handle(value: Any) -> bool:
+    """An object's data is in a private format; all that can be read is a reference to it."""
     if isinstance(value, dict):
         return "_TypeSystem" in value or {"s0", "s1", "s2"} <= value.keys()
-    return isinstance(value, np.ndarray) and value.size > 0 and value.flat[0] == 0xDD000000
+    is_words = isinstance(value, np.ndarray) and value.dtype == np.uint32 and value.size > 0
+    return is_words and bool(value.flat[0] == _HANDLE_MARK)

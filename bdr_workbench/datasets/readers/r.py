@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 
 from bdr_workbench.arrays import Floats
-from bdr_workbench.datasets.dataset import are_numbers
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_array, check_bytes, check_table
-from bdr_workbench.datasets.table import Column, text_column
+from bdr_workbench.datasets.table import Column, nominal_column, text_column
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, array_variables, vector_column
 from bdr_workbench.datasets.wording import unique_names
@@ -29,17 +28,13 @@ def recognises(source: Source) -> bool:
 
 @dataclass(frozen=True)
 class _Frame:
-    columns: Mapping[str, Any]
+    columns: dict[str, Any] | list[Any]  # a list when there are none
     row_names: Any
 
 
 def _factor(codes: Any, attributes: Mapping[str, Any]) -> Column:
-    indices = np.ma.filled(codes, 0) - 1
     levels = [None if level is None else str(level) for level in attributes["levels"]]
-    names = [level for level in levels if level is not None]
-    if are_numbers(names) and len(set(map(float, names))) == len(levels):
-        return Column("", np.array([*map(float, names), np.nan])[indices], is_nominal=True)
-    return text_column("", indices, levels)
+    return nominal_column("", np.ma.filled(codes, 0) - 1, levels)
 
 
 def _dates(unit: str) -> Any:
@@ -95,7 +90,7 @@ def _table(name: str, columns: list[Column], findings: Findings) -> Iterator[Var
 
 def _variables(name: str, value: Any, findings: Findings) -> Iterator[Variable]:
     own = findings.branch()
-    if isinstance(value, _Frame):
+    if isinstance(value, _Frame) and isinstance(value.columns, dict):
         columns = [c for key, item in value.columns.items() for c in _columns(str(key), item, own)]
         if np.asarray(value.row_names).dtype.kind == "U" and len(value.row_names):
             # Last, so that the other columns keep the positions that they have in R.

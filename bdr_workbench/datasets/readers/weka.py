@@ -14,7 +14,7 @@ from bdr_workbench.datasets.label_guess import PLAINLY_NAMED, name_score
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
 from bdr_workbench.datasets.numerals import is_date
-from bdr_workbench.datasets.table import Column, text_column
+from bdr_workbench.datasets.table import Column, nominal_column, text_column
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.datasets.wording import counted, quoted
@@ -22,6 +22,7 @@ from bdr_workbench.errors import InputError
 
 _RELATION = re.compile(r"(?:[ \t]*(?:%.*)?\n)*[ \t]*@relation\b", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""@attribute\s+("[^"]*"|'[^']*'|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+_VALUE = re.compile(r"""'[^']*'|"[^"]*"|\S+""")
 _BATCH_CELLS = 200_000
 
 
@@ -53,7 +54,10 @@ class _Lines:
     def __iter__(self) -> Iterator[str]:
         for line in self.lines:
             self.number += 1
-            yield _plain_declaration(line.strip()) if self.number <= self._header else line
+            if self.number <= self._header:
+                yield _plain_declaration(line.strip())
+            else:  # Weka also takes spaces and tabs between values
+                yield line if "," in line or "{" in line else ",".join(_VALUE.findall(line))
 
 
 def _fault(source: Source, lines: _Lines, attributes: Sequence[tuple[str, Any]]) -> InputError:
@@ -80,10 +84,11 @@ def _column(name: str, kind: Any, values: Floats, strings: dict[str, int]) -> Co
     if kind == "NUMERIC":
         return Column(name, values)
     codes = np.nan_to_num(values, nan=-1).astype(np.intp)
-    texts = list(strings if kind == "STRING" else kind)
-    if kind != "STRING" and are_numbers(texts) and len(set(map(float, texts))) == len(texts):
-        return Column(name, np.array([*map(float, texts), np.nan])[codes], is_nominal=True)
-    return text_column(name, codes, texts, aside="dates" if all(map(is_date, texts)) else "")
+    if kind != "STRING":
+        return nominal_column(name, codes, kind)
+    return text_column(
+        name, codes, list(strings), aside="dates" if all(map(is_date, strings)) else ""
+    )
 
 
 def read(source: Source, findings: Findings) -> list[Variable]:
