@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from bdr_workbench.controller.state import State
+from bdr_workbench.model.numbers import parse_number
 from bdr_workbench.model.priors import PriorMode, Priors
 from bdr_workbench.theory.settings import OPTIONS
 
@@ -13,11 +14,15 @@ class ClassEdits:
         self._state = state
 
     def set_model(self, name: str) -> None:
-        self._set_settings("model", None, model=name)
+        self._set_settings("model", model=name)
 
-    def set_option(self, name: str, value: object, gesture: object = None) -> None:
-        """Change one of the model's settings, such as shrinkage."""
-        self._set_settings(OPTIONS[name].title.lower(), gesture, **{name: value})
+    def set_option(self, name: str, value: object) -> None:
+        """Change one of the model's settings. A number may be typed text; none means automatic."""
+        option = OPTIONS[name]
+        if isinstance(value, str) and not option.choices:
+            number = parse_number(value) if value.strip() else None
+            value = int(number) if number and option.kind is int and number.is_integer() else number
+        self._set_settings(option.title.lower(), **{name: value})
 
     def set_prior_mode(self, mode: PriorMode) -> None:
         analysis = self._state.current()
@@ -34,6 +39,9 @@ class ClassEdits:
         )
         self._state.edit("prior", replace(self._state.project, priors=priors), gesture)
 
+    def type_prior(self, name: str, text: str) -> None:
+        self.set_prior(name, parse_number(text))
+
     def use(self, name: str, used: bool) -> None:
         project = self._state.project
         off = project.classes.off - {name} if used else project.classes.off | {name}
@@ -48,7 +56,7 @@ class ClassEdits:
             classes = replace(project.classes, order=tuple(order))
             self._state.edit("class order", replace(project, classes=classes))
 
-    def _set_settings(self, name: str, gesture: object, **changes: Any) -> None:
+    def _set_settings(self, name: str, **changes: Any) -> None:
         project = self._state.project
         settings = replace(project.settings, **changes)
-        self._state.edit(name, replace(project, settings=settings), gesture)
+        self._state.edit(name, replace(project, settings=settings))

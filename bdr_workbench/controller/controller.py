@@ -6,6 +6,7 @@ from bdr_workbench.controller.class_edits import ClassEdits
 from bdr_workbench.controller.data_edits import DataEdits
 from bdr_workbench.controller.loss_edits import LossEdits
 from bdr_workbench.controller.opening import Opening
+from bdr_workbench.controller.row_browser import RowBrowser
 from bdr_workbench.controller.state import State
 from bdr_workbench.controller.view_edits import ViewEdits
 from bdr_workbench.controller.worker import Activity, Post, Worker
@@ -13,6 +14,7 @@ from bdr_workbench.datasets import load_example
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.figures import save_figure
 from bdr_workbench.model.project import Project
+from bdr_workbench.scenes.scene import Canvas
 
 
 class Controller(State):
@@ -25,10 +27,11 @@ class Controller(State):
         self.classes = ClassEdits(self)
         self.loss = LossEdits(self)
         self.view = ViewEdits(self)
+        self.table = RowBrowser(self)
 
     @property
     def workers(self) -> tuple[Worker, ...]:
-        return self.open.loader, self.fitter, self.scorer
+        return self.open.loader, self.fitter, self.scorer, self.table.sorter
 
     @property
     def activity(self) -> Activity | None:
@@ -45,6 +48,9 @@ class Controller(State):
     def shut_down(self) -> None:
         for worker in self.workers:
             worker.cancel()
+
+    def canvas_for(self, canvas: Canvas) -> Canvas:
+        return canvas
 
     def export_figure(self, figure: str, path: Path) -> None:
         if self.fit_pending:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bdr_workbench.controller.state import State
-from bdr_workbench.datasets import Roles
+from bdr_workbench.datasets import Roles, choose_roles
 from bdr_workbench.model.project import Split
 
 
@@ -27,9 +27,17 @@ class DataEdits:
         features = set(self._state.project.roles.features)
         self.set_features(features.union(names) if used else features.difference(names))
 
-    def set_kind(self, name: str, kind: str) -> None:
+    def use_all_features(self) -> None:
+        """All but the columns that are set aside, such as IDs."""
         project = self._state.project
-        self._set_roles("kind of column", project.roles.with_kind(project.source.table, name, kind))
+        guessed = choose_roles(project.source.table, label=project.roles.label)
+        self.use_features(guessed.features, True)
+
+    def set_kind(self, names: Iterable[str], kind: str) -> None:
+        roles, table = self._state.project.roles, self._state.project.source.table
+        for name in names:
+            roles = roles.with_kind(table, name, kind)
+        self._set_roles("kind of column", roles)
 
     def judge_on(self, split: Split) -> None:
         self._state.edit("rows judged", replace(self._state.project, judged=split))

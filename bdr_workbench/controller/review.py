@@ -84,6 +84,10 @@ class Review:
             raise InputError("One column must be the label. Choose that column first.")
         self._choose(self.roles.with_kind(self._table(), name, kind))
 
+    def close(self) -> None:
+        self.reader.cancel()
+        self.on_change.clear()
+
     def project(self) -> Project:
         if not (self.can_open and self.table and self.roles):
             raise InputError(self.problem or "The files are still being read.")

@@ -33,17 +33,32 @@ class ViewEdits:
         self._set("section line", replace(self._state.analysis.view, section=(start, end)), gesture)
 
     def set_window(self, window: Window | None) -> None:
-        """None shows all the rows."""
-        self._look(window=window)
+        """None shows all the rows. A zoom past what floating point resolves is ignored."""
+        plane = self._state.analysis.plane
+        if window and len(plane.axes) == 1:
+            window = Window(window.x, plane.home.y)
+        if window is None or plane.can_show(window):
+            self._look(window=window)
 
     def probe_point(self, point: Point) -> None:
         self._look(probe=point, probed_row=None)
 
+    def probe_section(self, position: float) -> None:
+        """Probe at a place on the posterior plot's axis."""
+        analysis = self._state.analysis
+        start, end = np.array(analysis.section)
+        x, y = (start + position * (end - start)).tolist()
+        self.probe_point((x, y) if len(analysis.plane.axes) == 2 else (position, 0.0))
+
     def select(self, table_rows: Integers) -> None:
-        """Select rows; a single one is probed too."""
-        selection = Selection(np.sort(table_rows)) if len(table_rows) else None
-        probed = {"probed_row": int(table_rows[0])} if len(table_rows) == 1 else {}
-        self._look(selection=selection, **probed)
+        self.set_selection(Selection.of(table_rows))
+
+    def set_selection(self, selection: Selection | None) -> None:
+        """A single selected row is probed too."""
+        if selection and len(selection.table_rows) == 1:
+            self._look(selection=selection, probed_row=int(selection.table_rows[0]))
+        else:
+            self._look(selection=selection)
 
     def click(self, point: Point, reach: Point) -> None:
         """Probe the drawn row within reach of a point or, failing that, the point itself."""

@@ -7,8 +7,9 @@ from pathlib import Path
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.files import write_file
 from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.scenes.guides import section_guide
 from bdr_workbench.scenes.profile import profile_scene
-from bdr_workbench.scenes.regions import regions_scene, section_guide
+from bdr_workbench.scenes.regions import regions_scene
 from bdr_workbench.scenes.scene import Canvas, Scene
 from bdr_workbench.scenes.style import LIGHT
 from bdr_workbench.scenes.views import VIEWS

@@ -26,7 +26,7 @@ class Plane:
         self.features = [dataset.features[column] for column in self.columns]
         self.density = density.marginal(self.columns)
         self.is_whole = len(axes) == len(dataset.features)
-        self._grid: tuple[tuple[Window, int, int], DensityGrid] | None = None
+        self._grids: dict[tuple[Window, int, int], DensityGrid] = {}
         self._selected: tuple[Selection, Floats] | None = None
 
     @cached_property
@@ -96,6 +96,13 @@ class Plane:
         ]
         return Window(ranges[0], ranges[1] if len(ranges) == 2 else (0.0, 1.0))
 
+    def can_show(self, window: Window) -> bool:
+        """Whether a window is neither absurdly wide nor too narrow to tell its pixels apart."""
+        return all(
+            max(1e-11 * abs(low), 1e-4 * (end - start)) <= high - low <= 1e6 * (end - start)
+            for (low, high), (start, end) in ((window.x, self.home.x), (window.y, self.home.y))
+        )
+
     @cached_property
     def default_section(self) -> tuple[Point, Point]:
         """A line through the two classes that lie farthest apart."""
@@ -120,17 +127,22 @@ class Plane:
         """Compute whatever needs a pass over all rows, so that drawing needs none."""
         _ = self.default_section, self.drawn_log_density
 
+    def has_grid(self, window: Window, width: int, height: int) -> bool:
+        return (window, width, height) in self._grids
+
     def grid(self, window: Window, width: int, height: int) -> DensityGrid:
         """The densities at the centre of each pixel of a window, and a little beyond its edges."""
-        kept = self._grid
-        if kept is None or kept[0] != (window, width, height):
+        grid = self._grids.get((window, width, height))
+        if grid is None:
             class_count = len(self.dataset.class_names)
             coarsening = int(np.ceil(np.sqrt(class_count * width * height / _MOST_GRID_CELLS)))
             xs, ys = _centres(window.x, width / coarsening), _centres(window.y, height / coarsening)
             discrete = any(feature.categories is not None for feature in self.features)
             grid = DensityGrid(self.density, xs, ys, class_count, discrete)
-            kept = self._grid = ((window, width, height), grid)
-        return kept[1]
+            # One more is kept for the same window: a draft, or the screen's during an export.
+            others = [item for item in self._grids.items() if item[0][0] == window]
+            self._grids = dict([*others[-1:], ((window, width, height), grid)])
+        return grid
 
 
 def _centres(limits: Range, pixels: float) -> Floats:

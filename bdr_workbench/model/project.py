@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import numpy as np
+
 from bdr_workbench.arrays import Integers
 from bdr_workbench.datasets import Imported, Roles, Table
 from bdr_workbench.model.priors import Priors
@@ -21,10 +23,28 @@ class Window:
     x: Range
     y: Range
 
+    def moved(self, dx: float, dy: float) -> "Window":
+        return Window((self.x[0] + dx, self.x[1] + dx), (self.y[0] + dy, self.y[1] + dy))
+
+    def zoomed(self, centre: Point, factor: float) -> "Window":
+        x, y = (
+            (middle + (low - middle) * factor, middle + (high - middle) * factor)
+            for middle, (low, high) in zip(centre, (self.x, self.y), strict=True)
+        )
+        return Window(x, y)
+
 
 @dataclass(frozen=True, eq=False)
 class Selection:
     table_rows: Integers  # sorted
+
+    @classmethod
+    def of(cls, table_rows: Integers) -> "Selection | None":
+        return cls(np.sort(table_rows)) if len(table_rows) else None
+
+    def __contains__(self, table_row: int) -> bool:
+        place = int(np.searchsorted(self.table_rows, table_row))
+        return place < len(self.table_rows) and bool(self.table_rows[place] == table_row)
 
 
 @dataclass(frozen=True)

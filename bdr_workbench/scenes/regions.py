@@ -9,7 +9,7 @@ from bdr_workbench.model.plane import Plane
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.densities import densities_scene
 from bdr_workbench.scenes.region_map import RegionMap
-from bdr_workbench.scenes.scene import Canvas, Key, Layer, Line, Markers, Scene, Steady, Text
+from bdr_workbench.scenes.scene import Canvas, Key, Layer, Line, Markers, Scene, Steady
 from bdr_workbench.scenes.shading import posterior_map, risk_map
 from bdr_workbench.scenes.style import Look, Theme, blend, region_colour
 
@@ -53,18 +53,6 @@ def regions_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         f"{parts.rule_caption(analysis)} {parts.points_caption(analysis)}{_SHADING_CAPTIONS[mode]}",
         theme,
         scale,
-    )
-
-
-def section_guide(analysis: Analysis, theme: Theme) -> tuple[Layer, ...]:
-    """The section line with its lettered ends, for a figure that also holds the posteriors."""
-    if len(analysis.plane.axes) == 1:
-        return ()
-    ends = np.array(analysis.section)
-    return (
-        Line(ends, theme.faint_ink, 1.2, dashed=True),
-        Markers(ends, "circle", 18, theme.paper, theme.ink, 1.2),
-        *(Text(end, letter, theme.ink) for end, letter in zip(analysis.section, "AB", strict=True)),
     )
 
 

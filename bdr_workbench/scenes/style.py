@@ -29,16 +29,17 @@ class Theme:
     faint_ink: Colour
     rule: Colour  # hairlines
     highlight: Colour  # selected rows
+    probe: Colour
     tint: float  # how much of its colour a region takes
     heat: tuple[Colour, ...]  # from low to high
 
 
 LIGHT = Theme(
-    "light", "#ffffff", "#1f2430", "#5d6675", "#d3d8e0", "#ffe45c", 0.2,
+    "light", "#ffffff", "#1f2430", "#5d6675", "#d3d8e0", "#ffe45c", "#c2185b", 0.2,
     ("#fffdf7", "#fde8c4", "#f8bd8d", "#e9857a", "#b85c8e"),
 )  # fmt: skip
 DARK = Theme(
-    "dark", "#171a21", "#e6e9ef", "#9aa3b2", "#3a404d", "#8f7d1f", 0.24,
+    "dark", "#171a21", "#e6e9ef", "#9aa3b2", "#3a404d", "#8f7d1f", "#ff7ab0", 0.24,
     ("#171a21", "#34284f", "#66336b", "#a04a68", "#cf7a5f"),
 )  # fmt: skip
 

@@ -1,0 +1,53 @@
+"""Sorting and filtering the table of rows. Nothing is computed until the table is looked at."""
+
+from dataclasses import replace
+
+from bdr_workbench.controller.state import State
+from bdr_workbench.controller.worker import Worker
+from bdr_workbench.model.row_table import Only, Query, RowTable
+
+_QUICK_ROWS = 50_000
+
+
+class RowBrowser:
+    def __init__(self, state: State) -> None:
+        self.query = Query()
+        self.sorter = Worker(state.post, state.announce)
+        self._state = state
+        self._rows: RowTable | None = None
+        self._asked: object = None
+
+    @property
+    def pending(self) -> bool:
+        return bool(self.sorter.activity) or self._state.results_pending
+
+    def set_filter(self, only: Only) -> None:
+        self._ask(replace(self.query, only=only))
+
+    def sort_by(self, column: int) -> None:
+        """The same column again turns the order round."""
+        again = column == self.query.column and not self.query.descending
+        self._ask(replace(self.query, column=column, descending=again))
+
+    def rows(self) -> RowTable | None:
+        """The latest table. A large one is built in the background, and announced when it is."""
+        results, query = self._state.results, self.query
+        selection = self._state.analysis.view.gaze.selection if query.only == "selected" else None
+        if self._asked != (results, query, selection):
+            self._asked = (results, query, selection)
+            self.sorter.submit(
+                "Sorting the rows",
+                lambda _: RowTable(results, query, selection),
+                self._built,
+                self._state.report,
+                at_once=len(results.analysis.rows) <= _QUICK_ROWS,
+            )
+        return self._rows
+
+    def _ask(self, query: Query) -> None:
+        self.query = query
+        self._state.announce()
+
+    def _built(self, rows: RowTable) -> None:
+        self._rows = rows
+        self._state.announce()

@@ -1,0 +1,133 @@
+"""The judged rows as a table: filtered, sorted, and computed a row at a time as it is read."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.model.analysis import Results
+from bdr_workbench.model.numbers import exact_number, number_from_log, short_number
+from bdr_workbench.model.project import Selection
+from bdr_workbench.phrases import counted
+from bdr_workbench.theory.rule import conditional_risk, posterior
+from bdr_workbench.theory.scores import is_error
+
+Only = Literal["all", "errors", "selected"]
+ROW, TRUTH, DECISION, RISK, FIRST_POSTERIOR = range(5)
+_BLOCK = 32768
+
+
+@dataclass(frozen=True)
+class Query:
+    column: int = ROW
+    descending: bool = False
+    only: Only = "all"
+
+
+class RowTable:
+    """Decisions are those of the rule on all features."""
+
+    def __init__(self, results: Results, query: Query, selection: Selection | None) -> None:
+        analysis = self._analysis = results.analysis
+        self._rows, self._decisions = analysis.rows, results.whole.decisions
+        self._log_density = analysis.fitted.log_density(analysis.split)
+        label, table = analysis.dataset.label, analysis.project.source.table
+        self._columns = [column for column in table.columns if column.name != label]
+        self._first_data = FIRST_POSTERIOR + len(analysis.classes)
+        self.titles = (
+            *("row", label, "decision", "risk"),
+            *(f"P({name})" for name in analysis.classes),
+            *(column.name for column in self._columns),
+        )
+        self.query = query if query.column < len(self.titles) else Query(only=query.only)
+        self._wrong: Booleans = is_error(self._rows.labels, self._decisions, len(analysis.classes))
+        self._order = self._sorted(self._filtered(selection))
+        self._figures_of = lru_cache(maxsize=256)(
+            lambda index: self._figures(np.array([index]))[:, 0]
+        )
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    @property
+    def summary(self) -> str:
+        rows = counted(len(self._rows), f"{self._analysis.split} row")
+        shown = rows if len(self) == len(self._rows) else f"{len(self):,} of {rows}"
+        return f"{shown}, by the rule on all features"
+
+    def table_row(self, place: int) -> int:
+        return int(self._rows.table_rows[self._order[place]])
+
+    def table_rows(self, places: Integers) -> Integers:
+        return np.asarray(self._rows.table_rows[self._order[places]])
+
+    def is_wrong(self, place: int) -> bool:
+        return bool(self._wrong[self._order[place]])
+
+    def first_of(self, selection: Selection) -> int | None:
+        """Where the first selected row is listed."""
+        places = np.flatnonzero(np.isin(self._rows.table_rows[self._order], selection.table_rows))
+        return int(places[0]) if len(places) else None
+
+    def text(self, place: int, column: int) -> tuple[str, str]:
+        """A cell as shown, and with all its digits where that is more."""
+        index, analysis = int(self._order[place]), self._analysis
+        if column == ROW:
+            return str(self.table_row(place) + 1), ""
+        if column == TRUTH:
+            return analysis.true_classes[self._rows.labels[index]], ""
+        if column == DECISION:
+            return analysis.loss.actions[self._decisions[index]], ""
+        if column >= self._first_data:
+            source = self._columns[column - self._first_data]
+            exact = source.text(self.table_row(place))
+            is_long = source.levels is None and len(exact) > 10 and "." in exact
+            return short_number(
+                source.values[self.table_row(place)], 7
+            ) if is_long else exact, exact
+        value = float(self._figures_of(index)[column - RISK])
+        if column == RISK:
+            return short_number(value), exact_number(value)
+        return number_from_log(value), exact_number(np.exp(value)) if value > -700 else ""
+
+    def widest_text(self, column: int) -> str:
+        """About the longest text of a column, without reading it all."""
+        if column == ROW:
+            return str(self._rows.table_rows[-1] + 1)
+        if column in (TRUTH, DECISION):
+            return max(self._analysis.true_classes + self._analysis.loss.actions, key=len) + " "
+        return self.text(0, column)[0] if column >= self._first_data and len(self) else "0.00e−000"
+
+    def _figures(self, indices: Integers) -> Floats:
+        """The risk of the decision, then the log posteriors."""
+        belief = posterior(self._log_density[:, indices], self._analysis.priors)
+        risks = conditional_risk(belief, self._analysis.loss.values)
+        return np.vstack([risks[self._decisions[indices], np.arange(len(indices))], belief.log])
+
+    def _filtered(self, selection: Selection | None) -> Integers:
+        if self.query.only == "errors":
+            return np.flatnonzero(self._wrong)
+        if self.query.only == "selected":
+            chosen = selection.table_rows if selection else []
+            return np.flatnonzero(np.isin(self._rows.table_rows, chosen))
+        return np.arange(len(self._rows))
+
+    def _sorted(self, indices: Integers) -> Integers:
+        column = self.query.column
+        if column == ROW or not len(indices):
+            return indices[::-1] if self.query.descending else indices
+        if column in (TRUTH, DECISION):
+            keys = (self._rows.labels if column == TRUTH else self._decisions)[indices].astype(
+                np.int16
+            )
+        elif column >= self._first_data:
+            keys = self._columns[column - self._first_data].values[self._rows.table_rows[indices]]
+        else:
+            blocks = np.split(indices, range(_BLOCK, len(indices), _BLOCK))
+            keys = np.concatenate([self._figures(block)[column - RISK].copy() for block in blocks])
+        # Negating keeps ties in row order, and missing values last, either way.
+        return np.asarray(
+            indices[np.argsort(-keys if self.query.descending else keys, kind="stable")]
+        )

@@ -1,0 +1,58 @@
+"""Starting and ending the program."""
+
+import os
+import sys
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtWidgets import QApplication
+
+from bdr_workbench.errors import InputError
+from bdr_workbench.ui.main_window import MainWindow
+
+_QUICK_BYTES = 2_000_000  # files this small are read before the window first shows
+
+
+def open_window(paths: Iterable[str | os.PathLike[str]] = (), ask: bool = False) -> MainWindow:
+    """Show the main window in the existing QApplication, on these files or on an example.
+
+    With `ask`, files whose layout is ambiguous open in the import view first.
+    """
+    files = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    window = MainWindow()
+    if files:
+        size = sum(path.stat().st_size for path in files if path.is_file())
+        window.controller.open.files(files, ask, at_once=size <= _QUICK_BYTES and not ask)
+    window.show()
+    return window
+
+
+def run_window(paths: Iterable[Path]) -> int:
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, displays)):
+        raise InputError(
+            "There is no display to open the window on. Start it from a desktop, or use a command "
+            "such as evaluate or plot (see --help)."
+        )
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("BDR Workbench")
+    window = open_window(paths, ask=True)
+
+    def show_fault(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        traceback.print_exception(kind, error, trace)
+        if isinstance(error, KeyboardInterrupt):
+            window.close()
+        else:
+            window.show_problem(f"Something went wrong in the program ({kind.__name__}: {error}).")
+
+    sys.excepthook = show_fault
+    status = application.exec()
+    if any(worker.running for worker in window.controller.workers):
+        # Unloading BLAS under a thread that is still inside it can hang or crash.
+        sys.stdout.flush()
+        os._exit(status)
+    return status

@@ -1,0 +1,141 @@
+"""The classes, each with a tick, its size, and its prior as a slider and a number."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QPalette, QWheelEvent
+from PySide6.QtWidgets import QHeaderView, QSlider, QTableWidget, QTableWidgetItem
+
+from bdr_workbench.controller import Controller
+from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.numbers import short_number
+from bdr_workbench.scenes.parts import looks
+from bdr_workbench.scenes.style import Theme
+from bdr_workbench.ui.symbols import look_icon
+from bdr_workbench.ui.widgets import described, tip
+
+NAME, SIZE, SLIDER, PRIOR = range(4)
+_NOTCHES = 1000
+_MOST_ROWS = 6
+_SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+
+
+class _PriorSlider(QSlider):
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal, maximum=_NOTCHES, singleStep=10, pageStep=100)
+        self.gesture = object()
+        self.sliderPressed.connect(self._begin)
+        self.sliderReleased.connect(self._begin)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the wheel scrolls the list of classes
+
+    def _begin(self) -> None:
+        self.gesture = object()
+
+
+class ClassTable(QTableWidget):
+    def __init__(self, controller: Controller, attempt: Callable[..., bool]) -> None:
+        super().__init__(0, 4)
+        self._controller, self._attempt = controller, attempt
+        self.names: tuple[str, ...] = ()
+        self._rows: list[tuple[_PriorSlider, QTableWidgetItem]] = []
+        self.setHorizontalHeaderLabels(["class", "n", "", "prior"])
+        self.horizontalHeader().setStyleSheet(
+            "::section { border: none; background: palette(window); padding: 2px 4px;"
+            " color: palette(placeholder-text) }"
+        )
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(20)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.setColumnWidth(SLIDER, 68)
+        self.setColumnWidth(PRIOR, self.fontMetrics().horizontalAdvance("0.0000") + 10)
+        self.setIconSize(QSize(14, 14))
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setFrameShape(QTableWidget.Shape.NoFrame)
+        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.setEditTriggers(self.editTriggers() | QTableWidget.EditTrigger.SelectedClicked)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemChanged.connect(self._edited)
+
+    @property
+    def chosen(self) -> str:
+        return self.names[min(max(self.currentRow(), 0), len(self.names) - 1)]
+
+    def show_classes(self, analysis: Analysis, theme: Theme) -> None:
+        chosen = self.chosen if self.names else None
+        self.names, sizes = analysis.data.listed_classes, analysis.data.class_sizes
+        with QSignalBlocker(self):
+            self._set_row_count(len(self.names))
+            for row, look in enumerate(looks(analysis, self.names, theme)):
+                used, name = look.name in analysis.classes, self._item(row, NAME)
+                name.setText(look.name)
+                name.setIcon(look_icon(look))
+                name.setToolTip(tip(f"{look.name}\nUntick to leave the class out."))
+                name.setCheckState(Qt.CheckState.Checked if used else Qt.CheckState.Unchecked)
+                self._item(row, SIZE).setText(f"{sizes[look.name]:,}")
+                slider, prior = self._rows[row]
+                prior.setFlags(_SELECTABLE | Qt.ItemFlag.ItemIsEditable if used else _SELECTABLE)
+                described(slider, f"Prior of {look.name}", f"Drag to set the prior of {look.name}")
+                slider.setEnabled(used)
+                palette = QPalette()
+                palette.setColor(QPalette.ColorRole.Highlight, QColor(look.colour))
+                palette.setColor(QPalette.ColorRole.Accent, QColor(look.colour))
+                slider.setPalette(palette)
+            place = self.names.index(chosen) if chosen in self.names else 0
+            self.setCurrentCell(place, max(self.currentColumn(), NAME))
+        widest = self.fontMetrics().horizontalAdvance(f"{max(sizes.values()):,}")
+        self.setColumnWidth(SIZE, widest + 14)
+        rows = min(len(self.names), _MOST_ROWS) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height())
+
+    def show_priors(self, analysis: Analysis) -> None:
+        priors = dict(zip(analysis.classes, analysis.priors.tolist(), strict=True))
+        with QSignalBlocker(self):
+            for name, (slider, item) in zip(self.names, self._rows, strict=True):
+                with QSignalBlocker(slider):
+                    slider.setValue(round(priors.get(name, 0) * _NOTCHES))
+                item.setText(short_number(priors[name]) if name in priors else "off")
+
+    def _set_row_count(self, count: int) -> None:
+        """Rows are reused, because this can run inside a signal from one of them."""
+        self.setRowCount(count)
+        del self._rows[count:]
+        for row in range(len(self._rows), count):
+            for place in (NAME, SIZE, SLIDER, PRIOR):
+                item = QTableWidgetItem()
+                item.setFlags(_SELECTABLE)
+                if place != NAME:
+                    item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                self.setItem(row, place, item)
+            self._item(row, NAME).setFlags(_SELECTABLE | Qt.ItemFlag.ItemIsUserCheckable)
+            self._item(row, PRIOR).setToolTip(tip("Type a prior, such as 0.25 or 1/3"))
+            slider = _PriorSlider()
+            slider.valueChanged.connect(partial(self._slid, row))
+            self.setCellWidget(row, SLIDER, slider)
+            self._rows.append((slider, self._item(row, PRIOR)))
+
+    def _item(self, row: int, place: int) -> QTableWidgetItem:
+        item = self.item(row, place)
+        assert item is not None
+        return item
+
+    def _slid(self, row: int, notch: int) -> None:
+        gesture = self._rows[row][0].gesture
+        self._attempt(
+            self._controller.classes.set_prior, self.names[row], notch / _NOTCHES, gesture
+        )
+
+    def _edited(self, item: QTableWidgetItem) -> None:
+        classes, name = self._controller.classes, self.names[item.row()]
+        if item.column() == NAME:
+            self._attempt(classes.use, name, item.checkState() == Qt.CheckState.Checked)
+        elif self._attempt(classes.type_prior, name, item.text()):
+            self.show_priors(self._controller.analysis)

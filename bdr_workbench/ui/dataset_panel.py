@@ -1,0 +1,137 @@
+"""The dataset panel: what was opened, its label and its features."""
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
+
+from bdr_workbench.controller import Controller
+from bdr_workbench.datasets import label_candidates, reason_to_set_aside
+from bdr_workbench.phrases import counted
+from bdr_workbench.ui.widgets import (
+    Choice,
+    Label,
+    Notice,
+    Panel,
+    button,
+    column,
+    described,
+    heading,
+    menu_button,
+    row,
+    scaled_font,
+    tip,
+)
+
+_NAME = Qt.ItemDataRole.UserRole
+_MOST_VISIBLE_FEATURES = 7
+
+
+class DatasetPanel(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "datasetPanel")
+        self._name, self._summary = Label(wrap=True), Label(tone="faint", wrap=True)
+        self._name.setFont(scaled_font(self.font(), 1.25, bold=True))
+        self._summary.setObjectName("datasetSummary")
+        self._assumed, self._notes = Notice("faint"), Notice("caution")
+        self._assumed.setObjectName("assumptions")
+        description = "Check or change how the file was read"
+        self._review = button("Import view…", description, controller.open.review, "reviewImport")
+        self._label = Choice(lambda name: self.attempt(controller.data.set_label, name))
+        described(self._label, "Label", "The column that holds each row's class", "labelChoice")
+        self._features = described(
+            QListWidget(uniformItemSizes=True),
+            "Features",
+            "Tick the columns that the rule may use. Right-click one to change its kind.",
+            "featureList",
+        )
+        self._features.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self._features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._features.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._features.customContextMenuRequested.connect(self._pop_up)
+        self._features.itemChanged.connect(self._ticked)
+        self._count = Label()
+        choose, self._menu = menu_button("Choose", "Tick many features at once", "featureMenu")
+        self._fill_menu(self._menu)
+        self.setLayout(
+            column(
+                row(heading("Data"), None, self._review),
+                column(self._name, self._summary, self._assumed, spacing=2),
+                row(Label("Label"), self._label),
+                column(row(self._count, None, choose), self._features, spacing=0),
+                self.problem,
+                self._notes,
+            )
+        )
+
+    def refresh(self) -> None:
+        project, dataset = self.controller.project, self.controller.analysis.data.whole
+        source, roles = project.source, project.roles
+        if self.differs("columns", source, roles.label, roles.categorical):
+            self._name.setText(source.table.name)
+            assumed = "; ".join(source.assumptions)
+            self._assumed.say(f"Assumed: {assumed}" if assumed else "", most=110)
+            self._review.setVisible(source.origin is not None)
+            labels = dict.fromkeys([*label_candidates(source.table), roles.label])
+            self._label.offer([(name, name) for name in labels], roles.label)
+            self._list_columns()
+        if self.differs("ticks", source, roles):
+            self._count.setText(f"Features ({len(roles.features):,} of {self._features.count():,})")
+            used = set(roles.features)
+            with QSignalBlocker(self._features):
+                for item in self._items():
+                    ticked = item.data(_NAME) in used
+                    item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+        if self.differs("dataset", dataset):
+            test = [counted(len(dataset.test), "test row")] if dataset.test else []
+            rows = counted(len(dataset.training), "row")
+            self._summary.setText(" · ".join([rows, *test, f"{len(dataset.class_names)} classes"]))
+            self._notes.say(" ".join(dataset.notes), most=160)
+
+    def _list_columns(self) -> None:
+        """Items are reused, because this can run inside a signal from one of them."""
+        table, roles = self.controller.project.source.table, self.controller.project.roles
+        columns = [each for each in table.columns if each.name != roles.label]
+        with QSignalBlocker(self._features):
+            while self._features.count() > len(columns):
+                self._features.takeItem(self._features.count() - 1)
+            self._features.addItems([""] * (len(columns) - self._features.count()))
+            used = set(roles.features)
+            for item, each in zip(self._items(), columns, strict=True):
+                aside = "" if each.name in used else reason_to_set_aside(table, each)
+                remark = aside or ("categories" if each.name in roles.categorical else "")
+                item.setText(f"{each.name}  ({remark})" if remark else each.name)
+                item.setData(_NAME, each.name)
+                item.setToolTip(tip(f"{item.text()}\nRight-click to change its kind."))
+                item.setCheckState(item.checkState())
+        rows = min(len(columns), _MOST_VISIBLE_FEATURES)
+        height = self._features.sizeHintForRow(0)
+        self._features.setMinimumHeight(min(rows, 4) * height + 4)
+        self._features.setMaximumHeight(rows * height + 4)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self._features.item(index) for index in range(self._features.count())]
+
+    def _selected(self) -> list[str]:
+        return [item.data(_NAME) for item in self._features.selectedItems()]
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        used = item.checkState() == Qt.CheckState.Checked
+        self.attempt(self.controller.data.use_features, [item.data(_NAME)], used)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        data, attempt = self.controller.data, self.attempt
+        for text, intention in {
+            "Use all": data.use_all_features,
+            "Use only the plotted": lambda: data.set_features(self.controller.analysis.view.axes),
+            "Use only the highlighted": lambda: data.set_features(self._selected()),
+            "Leave out the highlighted": lambda: data.use_features(self._selected(), False),
+            "Read the highlighted as numbers": lambda: data.set_kind(self._selected(), "numeric"),
+            "Read the highlighted as categories": lambda: data.set_kind(
+                self._selected(), "categorical"
+            ),
+        }.items():
+            action = menu.addAction(text, lambda intention=intention: attempt(intention))
+            if "highlighted" in text:
+                menu.aboutToShow.connect(lambda a=action: a.setEnabled(bool(self._selected())))
+
+    def _pop_up(self, position: QPoint) -> None:
+        self._menu.popup(self._features.viewport().mapToGlobal(position))

@@ -1,0 +1,145 @@
+"""The class-parameter panel: the model, the priors, and each class's estimates."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeySequence, QStandardItemModel
+from PySide6.QtWidgets import QSizePolicy, QTabBar
+
+from bdr_workbench.controller import Controller
+from bdr_workbench.model.numbers import exact_number, short_number
+from bdr_workbench.scenes.parts import shortened
+from bdr_workbench.theory.density import ParameterTable
+from bdr_workbench.theory.families import FAMILIES
+from bdr_workbench.ui.class_table import ClassTable
+from bdr_workbench.ui.grid_view import Cell, Grid, GridView
+from bdr_workbench.ui.settings_form import SettingsForm
+from bdr_workbench.ui.widgets import (
+    Choice,
+    Label,
+    Notice,
+    Panel,
+    button,
+    column,
+    described,
+    heading,
+    row,
+    tip,
+)
+
+_PRIOR_MODES = (("sample", "From the sample"), ("equal", "Equal"), ("custom", "Set by hand"))
+
+
+class ParameterPanel(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "parameterPanel")
+        classes = controller.classes
+        self._model = Choice(lambda name: self.attempt(classes.set_model, name))
+        described(self._model, "Model", "The shape assumed for each class's density", "modelChoice")
+        self._settings = SettingsForm(lambda *change: self.attempt(classes.set_option, *change))
+        self._settings.hide()
+        self._fold = button(
+            "Settings ▸", "How the model is estimated", self._unfold, "modelSettings"
+        )
+        self._priors = Choice(lambda mode: self.attempt(classes.set_prior_mode, mode))
+        described(self._priors, "Priors", "How likely each class is beforehand", "priorChoice")
+        self._classes = ClassTable(controller, self.attempt)
+        described(self._classes, "Classes", "", "classTable")
+        self._classes.currentCellChanged.connect(lambda *_: self.refresh())
+        up = button("▲", "Move the class up (Ctrl+Shift+Up)", lambda: self._move(-1), "classUp")
+        down = button(
+            "▼", "Move the class down (Ctrl+Shift+Down)", lambda: self._move(1), "classDown"
+        )
+        up.setShortcut(QKeySequence("Ctrl+Shift+Up"))
+        down.setShortcut(QKeySequence("Ctrl+Shift+Down"))
+        self._notes, self._owner = Notice("caution"), Label(tone="faint", wrap=True)
+        self._notes.setObjectName("modelNotes")
+        self._tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideRight)
+        described(
+            self._tabs, "Parameters", "Which of the class's parameters to show", "parameterTabs"
+        )
+        self._tabs.currentChanged.connect(lambda _: self.refresh())
+        self._tables: list[ParameterTable] = []
+        self._values = described(GridView(narrowest=50), "Parameter values", "", "parameterTable")
+        self._values.setMinimumHeight(5 * self._values.row_height)
+        self._values.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        layout = column(
+            row(heading("Classes"), None, self._fold),
+            self._model,
+            self._settings,
+            row(Label("Priors"), self._priors, row(up, down, spacing=0)),
+            self._classes,
+            self.problem,
+            self._notes,
+            column(self._owner, self._tabs, spacing=0),
+        )
+        layout.addWidget(self._values, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        project, analysis = self.controller.project, self.controller.analysis
+        fitted = analysis.fitted
+        if self.differs("model", project.settings, fitted):
+            self._show_model()
+        if self.differs("classes", analysis.data, self.theme):
+            self._classes.show_classes(analysis, self.theme)
+        if self.differs("priors", analysis.data, analysis.project.priors):
+            self._classes.show_priors(analysis)
+            self._priors.offer(_PRIOR_MODES, analysis.project.priors.mode)
+        for widget in (self._classes, self._priors):
+            widget.setEnabled(not self.controller.classes_pending)
+        chosen = self._classes.chosen
+        if self.differs("tables", fitted, chosen):
+            used = chosen in analysis.classes
+            self._tables = fitted.density.parameters(analysis.classes.index(chosen)) if used else []
+            name = shortened(chosen, 30)
+            self._owner.setText(f"Parameters of {name}" if used else f"{name} is switched off.")
+            self._show_tabs()
+        if self.differs("values", fitted, chosen, self._tabs.currentIndex(), self.theme):
+            self._show_values()
+
+    def _show_model(self) -> None:
+        settings, fitted = self.controller.project.settings, self.controller.analysis.fitted
+        family = FAMILIES[settings.model or fitted.family.name]
+        self._model.offer([(name, each.title) for name, each in FAMILIES.items()], family.name)
+        items = self._model.model()
+        assert isinstance(items, QStandardItemModel)
+        for place, each in enumerate(FAMILIES.values()):
+            objection = each.objection(fitted.data.sample)
+            items.item(place).setEnabled(not objection)
+            items.item(place).setToolTip(tip(objection or each.description))
+        has_tables = any(each is not None for each in fitted.data.sample.categories)
+        names = {*family.settings, *["smoothing"] * has_tables}
+        self._settings.show_settings(settings, names)
+        self._fold.setEnabled(bool(names))
+        self._notes.say(" ".join(fitted.density.notes), most=300)
+
+    def _show_tabs(self) -> None:
+        titles = [table.title for table in self._tables]
+        if titles != [self._tabs.tabText(place) for place in range(self._tabs.count())]:
+            with QSignalBlocker(self._tabs):
+                while self._tabs.count():
+                    self._tabs.removeTab(0)
+                for title in titles:
+                    self._tabs.addTab(title)
+
+    def _show_values(self) -> None:
+        if not self._tables:
+            self._values.show_grid(Grid((), (), lambda row, column: Cell(""), self.theme))
+            return
+        table, theme = self._tables[self._tabs.currentIndex()], self.theme
+        digits = 6 if len(table.columns) <= 2 else 3
+
+        def cell(row: int, column: int) -> Cell:
+            value = float(table.values[row, column])
+            ink = None if value else theme.faint_ink
+            return Cell(short_number(value, digits), exact_number(value), ink=ink)
+
+        self._values.show_grid(Grid(table.rows, table.columns, cell, theme))
+
+    def _unfold(self) -> None:
+        folded = self._settings.isHidden()
+        self._settings.setVisible(folded)
+        self._fold.setText("Settings ▾" if folded else "Settings ▸")
+
+    def _move(self, steps: int) -> None:
+        place = self._classes.currentRow() + steps
+        self.attempt(self.controller.classes.move, self._classes.chosen, place)

@@ -1,0 +1,206 @@
+"""Small widgets and helpers that the panels share. Users' text always stays plain text."""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QMargins, Qt
+from PySide6.QtGui import QFont, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bdr_workbench.controller import Controller
+from bdr_workbench.errors import InputError
+from bdr_workbench.scenes.style import LIGHT, Theme
+
+Widget = TypeVar("Widget", bound=QWidget)
+Box = TypeVar("Box", bound=QBoxLayout)
+Part = QWidget | QLayout | None  # None is stretch
+
+
+def tip(text: str) -> str:
+    """A tooltip that shows text as typed; Qt would render anything that looks like markup."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def described(widget: Widget, name: str, description: str, object_name: str = "") -> Widget:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(description))
+    widget.setObjectName(object_name)
+    return widget
+
+
+def scaled_font(font: QFont, factor: float, bold: bool = False) -> QFont:
+    scaled = QFont(font)
+    scaled.setPointSizeF(font.pointSizeF() * factor)
+    scaled.setBold(bold)
+    return scaled
+
+
+def row(*parts: Part, spacing: int = 6) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing)
+
+
+def column(*parts: Part, spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing)
+
+
+def _filled(layout: Box, parts: Sequence[Part], spacing: int) -> Box:
+    layout.setContentsMargins(QMargins())
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+class Label(QLabel):
+    def __init__(self, text: str = "", tone: str = "", wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("tone", tone)
+        self.setWordWrap(wrap)
+        if wrap:
+            policy = self.sizePolicy()
+            policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)  # a long word never widens it
+            self.setSizePolicy(policy)
+
+
+class Notice(Label):
+    """A message that takes room only while there is one."""
+
+    def __init__(self, tone: str) -> None:
+        super().__init__(tone=tone, wrap=True)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.hide()
+
+    def say(self, text: str, most: int = 600) -> None:
+        shown = text if len(text) <= most else text[:most].rpartition(" ")[0] + " …"
+        if shown != self.text():
+            self.setText(shown)
+            self.setToolTip(tip(text if shown != text else ""))
+            self.setVisible(bool(text))
+
+
+def heading(text: str) -> Label:
+    label = Label(text.upper(), "faint")
+    font = scaled_font(label.font(), 0.88, bold=True)
+    font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 0.8)
+    label.setFont(font)
+    return label
+
+
+class Choice(QComboBox):
+    """A combo box that reports the user's choices and never its own updates."""
+
+    def __init__(self, chosen: Callable[[Any], object], characters: int = 6) -> None:
+        super().__init__()
+        self._entries: Sequence[tuple[Any, str]] = ()
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(20)
+        self.currentIndexChanged.connect(lambda index: chosen(self._entries[index][0]))
+
+    def offer(self, entries: Sequence[tuple[Any, str]], current: object) -> None:
+        self.blockSignals(True)
+        if entries != self._entries:
+            self._entries = entries
+            self.clear()
+            for value, text in entries:
+                self.addItem(text, value)
+        values = [value for value, _ in entries]
+        self.setCurrentIndex(values.index(current) if current in values else -1)
+        self.blockSignals(False)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 40, 600))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a panel must not change the choices that pass under the pointer."""
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+def button(
+    text: str, description: str, clicked: Callable[[], object], object_name: str = ""
+) -> QToolButton:
+    made = described(QToolButton(), description, description, object_name)
+    made.setText(text)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def menu_button(text: str, description: str, object_name: str = "") -> tuple[QToolButton, QMenu]:
+    made = described(QToolButton(), text, description, object_name)
+    made.setText(f"{text} ▾")
+    menu = QMenu(made)
+    menu.setToolTipsVisible(True)
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made, menu
+
+
+class Panel(QWidget):
+    """A part of the window that shows the controller's state and passes on intentions."""
+
+    def __init__(self, controller: Controller, object_name: str = "") -> None:
+        super().__init__()
+        self.controller = controller
+        self.theme: Theme = LIGHT
+        self.problem = Notice("danger")
+        self._shown: dict[str, tuple[object, ...]] = {}
+        self.setObjectName(object_name)
+
+    def show_state(self, theme: Theme) -> None:
+        self.theme = theme
+        if self.differs("project", self.controller.project):
+            self.clear_problem()
+        self.refresh()
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def clear_problem(self) -> None:
+        self.problem.say("")
+
+    def differs(self, part: str, *inputs: object) -> bool:
+        """Whether a part was last drawn from other inputs."""
+        changed = self._shown.get(part) != inputs
+        self._shown[part] = inputs
+        return changed
+
+    def attempt(self, intention: Callable[..., object], *arguments: object) -> bool:
+        """Pass on an intention. If it is refused, say why and show the state that stays."""
+        self.clear_problem()
+        try:
+            intention(*arguments)
+        except InputError as error:
+            self._shown = {"project": (self.controller.project,)}
+            self.refresh()
+            self.problem.say(str(error))
+            return False
+        return True
