@@ -81,7 +81,7 @@ def read_coded(name: str, codes: Integers, cells: Sequence[Cell], origin: Origin
         return origin.locate(int((codes == index).argmax()))
 
     if sample and sum(map(numerals.is_date, sample)) > 0.8 * len(sample):
-        dates = [None if gap else text for text, gap in zip(texts, is_gap, strict=True)]
+        dates = [None if gap else text for text, gap in zip(texts, is_gap.tolist(), strict=True)]
         return text_column(name, codes, dates, aside="dates")
 
     stray = ""
@@ -96,7 +96,9 @@ def read_coded(name: str, codes: Integers, cells: Sequence[Cell], origin: Origin
             stray = _stray_message(name, texts[first], place(first), int(counts[is_word].sum()))
             _offer_missing([texts[index] for index in np.flatnonzero(is_word)[:10]], findings)
 
-    missing = _missing_among_words(texts, markers if stray else None, findings)
+    missing = {texts[index] for index in np.flatnonzero(is_gap)}
+    if not stray:
+        missing = _missing_among_words(missing, set(sample), findings)
     words = [None if text in missing else text for text in texts]
     if not stray and len(words) <= MAX_CATEGORIES:
         words = _respelled(name, words, cells, counts, findings, place)
@@ -176,10 +178,11 @@ def _stray_message(name: str, word: str, place: str, count: int) -> str:
     )
 
 
-def _missing_among_words(texts: list[str], markers: set[str] | None, found: Findings) -> set[str]:
-    markers = markers or _markers(_ALWAYS_MISSING, found)
-    missing = {text for text in texts if text.casefold() in markers}
-    words = set(texts) - missing
+def _missing_among_words(gaps: set[str], words: set[str], found: Findings) -> set[str]:
+    """Those of the markers, missing among numbers, that are missing among these words too."""
+    markers = _markers(_ALWAYS_MISSING, found)
+    missing = {text for text in gaps if text.casefold() in markers}
+    words = words | (gaps - missing)
     asked = {marker.casefold() for marker in found.given.missing or ()}
     kept = {text for text in missing if text.casefold() not in asked and _is_a_name(text, words)}
     found.offer("missing", {text: quoted(text) for text in sorted(kept)})

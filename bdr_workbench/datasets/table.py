@@ -65,10 +65,15 @@ def distinct(values: Floats) -> Floats:
 
 def text_column(name: str, codes: Integers, texts: Sequence[str | None], **facts: Any) -> Column:
     """The column of texts[code] for each code. None, and the code -1, are missing."""
-    levels = sorted({text for text in texts if text is not None})
-    position: dict[str | None, float] = {text: index for index, text in enumerate(levels)}
-    lookup = np.array([*(position.get(text, np.nan) for text in texts), np.nan])
-    return Column(name, lookup[codes], tuple(levels), **facts)
+    # Sorting positions needs no hashing, which counts when a million rows each have an ID.
+    order = [index for index, text in enumerate(texts) if text is not None]
+    order.sort(key=lambda index: texts[index] or "")
+    ordered = np.array(texts, dtype=object)[order]
+    is_new = np.ones(len(order), dtype=bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    lookup = np.full(len(texts) + 1, np.nan)
+    lookup[order] = np.cumsum(is_new) - 1
+    return Column(name, lookup[codes], tuple(ordered[is_new].tolist()), **facts)
 
 
 def nominal_column(name: str, codes: Integers, levels: Sequence[str | None]) -> Column:

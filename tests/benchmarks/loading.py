@@ -58,6 +58,10 @@ def with_gaps():
     return frame.mask(np.random.default_rng(1).random(frame.shape) < 0.01)
 
 
+def with_ids():
+    return sample(MILLION).round(4).assign(id=[f"s{row}" for row in range(MILLION)])
+
+
 def save_arff(path):
     header = "".join(f"@attribute x{n} real\n" for n in range(4))
     rows = sample(200_000).round(4).to_csv(index=False, header=False)
@@ -78,6 +82,7 @@ CASES = {
     "CSV, 1M × 20": text(lambda: sample(MILLION, 20).round(4)),
     "CSV, 1M × 4, decimal commas": text(lambda: sample(MILLION).round(4), sep=";", decimal=","),
     "CSV, 1M × 4, 1% missing": text(with_gaps),
+    "CSV, 1M × 4, text IDs": text(with_ids),
     "CSV, 10k × 784": text(lambda: sample(10_000, 784).round(2)),
     "MAT, 28 × 28 × 60k": (".mat", save_images, loadmat),
     "npz, 1M × 20": (

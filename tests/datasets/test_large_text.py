@@ -86,6 +86,20 @@ def test_a_load_can_be_cancelled_part_way(large):
         import_files(large[0], progress=cancel)
 
 
+def test_text_ids_in_a_large_file_stay_with_their_rows(write):
+    rows = "".join(f"s{n},{n}.5,{'ab'[n % 2]}\n" for n in range(80_000))
+    imported = import_files(write("who,x,class\n" + rows + ",0.5,a\n007,1.5,b\n"))
+    assert imported.roles.features == ("x",)
+    ids = imported.table.column("who")
+    assert [ids.text(row) for row in (9, 79_999, 80_000, 80_001)] == ["s9", "s79999", "", "007"]
+
+
+@pytest.mark.parametrize("names", [("FALSE", "TRUE"), ("007", "1.50", "other")])
+def test_text_that_looks_like_numbers_or_booleans_keeps_its_spelling(write, names):
+    rows = "".join(f"0.125,{name}\n" * 80_000 for name in names)
+    assert load_dataset(write("x,class\n" + rows)).class_names == names
+
+
 def test_an_accent_far_down_a_windows_file_is_read(write):
     path = write(("x,class\n" + "1.25,plain\n" * 150_000 + "2.5,café\n").encode("cp1252"))
     assert load_dataset(path).class_names == ("café", "plain")

@@ -7,7 +7,7 @@ those goes through the same row checks as a small file, so that both give one re
 import csv
 import io
 import os
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -57,6 +57,7 @@ class BlockReader:
         self._spans: list[tuple[int, int, int]] = []  # offset, size and rows of each block
         # Each spelling of "missing" slows pandas down, so it is told only those that turn up.
         self._markers: frozenset[str] = frozenset()
+        self._uncoded: set[int] = set()  # text columns that pandas should not make categorical
 
     def read(self, head: str) -> Variable:
         grid = self._grid
@@ -69,6 +70,8 @@ class BlockReader:
         cells = [(index, str(cell)) for _, row in top for index, cell in enumerate(row)]
         wordy = {index for index, cell in cells if kind_of(cell.strip()) == "word" or is_date(cell)}
         self._markers = _markers_among(cell for _, cell in cells)
+        repeated = {index for (index, _), count in Counter(cells).items() if count > 1}
+        self._uncoded = wordy - repeated if len(cells) > 30 * grid.width else set()
 
         capacity = int(1.2 * expected_rows)
         stores = self._gather(wordy, capacity)
@@ -177,10 +180,14 @@ class BlockReader:
             skipinitialspace=b" " in data,
             keep_default_na=False,
             na_values=missing,
-            dtype=dict.fromkeys(wordy, "category"),
+            dtype={index: object if index in self._uncoded else "category" for index in wordy},
             low_memory=False,
         )
-        pieces = [_piece(column) for _, column in frame.items()]
+        columns = [column for _, column in frame.items()]
+        if retyped := {index for index, column in enumerate(columns) if _is_retyped(column)}:
+            self._uncoded = self._uncoded | retyped
+            return self._parse(data, separator, quote, wordy)
+        pieces = list(map(_piece, columns))
         unread = [p for i, p in enumerate(pieces) if isinstance(p, tuple) and i not in wordy]
         found = _markers_among(text for _, texts in unread for text in texts)
         if found <= markers:
@@ -265,8 +272,21 @@ def _markers_among(texts: Iterable[str]) -> frozenset[str]:
     return frozenset(text for text in texts if text.strip().casefold() in MISSING_AMONG_NUMBERS)
 
 
+def _is_retyped(column: "pd.Series[float]") -> bool:
+    """pandas makes 007 a 7, and TRUE a True, when all the categories in a block allow it."""
+    return (
+        isinstance(column.dtype, pd.CategoricalDtype)
+        and column.dtype.categories.dtype.kind in "biuf"
+    )
+
+
 def _piece(column: "pd.Series[float]") -> Piece:
     if column.dtype.kind in "iuf":
         return column.to_numpy()
-    coded = pd.Categorical(column)
-    return coded.codes, [str(text) for text in coded.categories.tolist()]
+    if column.dtype == "category":
+        coded = pd.Categorical(column)
+        codes, texts = coded.codes, coded.categories.tolist()
+    else:
+        codes, found = column.factorize()
+        texts = found.tolist()
+    return codes, list(map(str, texts))
