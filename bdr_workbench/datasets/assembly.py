@@ -29,8 +29,9 @@ from bdr_workbench.datasets.splits import (
 )
 from bdr_workbench.datasets.table import Column, Table, text_column
 from bdr_workbench.datasets.variable import Variable
-from bdr_workbench.datasets.wording import listed, quoted, unique_names
+from bdr_workbench.datasets.wording import unique_names
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed, quoted
 
 
 def _pools(variables: Sequence[Variable]) -> tuple[list[Variable], list[Variable]]:

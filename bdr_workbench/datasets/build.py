@@ -12,8 +12,8 @@ from bdr_workbench.datasets.identifiers import reason_to_set_aside
 from bdr_workbench.datasets.limits import MAX_CATEGORIES, MAX_CLASSES
 from bdr_workbench.datasets.roles import Roles, check_numeric
 from bdr_workbench.datasets.table import Column, Table, coded
-from bdr_workbench.datasets.wording import counted, listed, quoted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import counted, listed, quoted
 
 
 def build_dataset(table: Table, roles: Roles) -> Dataset:

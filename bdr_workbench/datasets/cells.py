@@ -12,7 +12,8 @@ from bdr_workbench.datasets import numerals
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CATEGORIES
 from bdr_workbench.datasets.table import Column, text_column
-from bdr_workbench.datasets.wording import counted, quoted, spell_number
+from bdr_workbench.datasets.wording import spell_number
+from bdr_workbench.phrases import counted, quoted
 
 Cell: TypeAlias = str | float
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from importlib import resources
 
 from bdr_workbench.datasets.importing import Imported, import_text
-from bdr_workbench.datasets.wording import listed, quoted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed, quoted
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,9 @@ from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
 from bdr_workbench.datasets.table import Column
 from bdr_workbench.datasets.variable import Variable
-from bdr_workbench.datasets.wording import counted, quoted, unique_names
+from bdr_workbench.datasets.wording import unique_names
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import counted, quoted
 
 Record: TypeAlias = tuple[int, Sequence[Cell]]  # a line number counted from 1, and its cells
 

@@ -7,8 +7,8 @@ from bdr_workbench.datasets import numerals
 from bdr_workbench.datasets.cells import MISSING_AMONG_NUMBERS, Cell
 from bdr_workbench.datasets.label_guess import LABEL_WORDS
 from bdr_workbench.datasets.layout import Findings
-from bdr_workbench.datasets.wording import counted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import counted
 
 COMMENT_MARKS = ("#", "%", "//")
 

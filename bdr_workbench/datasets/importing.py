@@ -17,8 +17,8 @@ from bdr_workbench.datasets.readers import read_source
 from bdr_workbench.datasets.roles import Key, Roles, choose_roles
 from bdr_workbench.datasets.table import Table
 from bdr_workbench.datasets.text import Source
-from bdr_workbench.datasets.wording import listed, quoted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed, quoted
 
 File: TypeAlias = str | PathLike[str]
 Files: TypeAlias = File | Iterable[File]

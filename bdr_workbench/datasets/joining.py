@@ -11,8 +11,8 @@ from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CLASSES, check_table
 from bdr_workbench.datasets.table import Column, coded, distinct, text_column
 from bdr_workbench.datasets.variable import Variable
-from bdr_workbench.datasets.wording import counted, listed, quoted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import counted, listed, quoted
 
 
 def _as_first_spelled(

@@ -29,8 +29,9 @@ from bdr_workbench.datasets.shaping import (
 )
 from bdr_workbench.datasets.table import Column, Table, nominal_column
 from bdr_workbench.datasets.variable import Variable
-from bdr_workbench.datasets.wording import listed, unique_names
+from bdr_workbench.datasets.wording import unique_names
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed, quoted
 
 
 def with_label(table: Variable, label: Column, name: str) -> Variable:
@@ -114,8 +115,8 @@ def in_order_of(features: Variable, labels: Variable, label: Column) -> Column:
     order, own_order = np.argsort(key.values), np.argsort(own.values)
     if own.levels != key.levels or not np.array_equal(key.values[order], own.values[own_order]):
         raise InputError(
-            f'{features.name} and {labels.name} differ in their column "{key.name}", so their rows '
-            "cannot be paired. Open files that describe the same samples."
+            f"{features.name} and {labels.name} differ in their column {quoted(key.name)}, so "
+            "their rows cannot be paired. Open files that describe the same samples."
         )
     return replace(label, values=label.values[order][np.argsort(own_order)])
 

@@ -26,8 +26,8 @@ from bdr_workbench.datasets.shaping import (
 )
 from bdr_workbench.datasets.splits import TRAIN
 from bdr_workbench.datasets.variable import Variable
-from bdr_workbench.datasets.wording import listed, quoted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed, quoted
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from bdr_workbench.datasets.identifiers import reason_to_set_aside
 from bdr_workbench.datasets.label_guess import ranked_labels
 from bdr_workbench.datasets.table import Column, Table
-from bdr_workbench.datasets.wording import listed, quoted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed, quoted
 
 Key = str | int  # a column's name, or its position counted from 1
 

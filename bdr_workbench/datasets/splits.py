@@ -7,8 +7,9 @@ import numpy as np
 
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.table import Column, Table, coded
-from bdr_workbench.datasets.wording import listed, quoted, words_of
+from bdr_workbench.datasets.wording import words_of
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed, quoted
 
 TRAIN, TEST, VALIDATION = "train", "test", "validation"
 
@@ -92,7 +93,7 @@ def with_split_column(table: Table, findings: Findings) -> Table:
     if name not in candidates:
         raise InputError(
             f"Column {quoted(name)} does not say which rows are for testing: it holds "
-            f'{listed(coded(table.column(name))[1], 3)}. Write "train" and "test" in it.'
+            f"{listed(coded(table.column(name))[1], 3)}. Write “train” and “test” in it."
         )
     column, splits = table.column(name), candidates[name]
     held_out = TEST if TEST in splits else VALIDATION

@@ -10,8 +10,9 @@ import numpy as np
 from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.datasets.dataset import are_numbers
 from bdr_workbench.datasets.limits import MAX_CLASSES
-from bdr_workbench.datasets.wording import listed, quoted, spell_number
+from bdr_workbench.datasets.wording import spell_number
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Small helpers for names and messages."""
+"""Small helpers for the names of columns, variables and classes."""
 
 import re
 from collections.abc import Iterable
@@ -13,20 +13,6 @@ def words_of(name: str) -> list[str]:
 
 def spell_number(value: float) -> str:
     return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
-def quoted(name: str) -> str:
-    return f'"{name}"' if len(name) <= 60 else f'"{name[:57]}..."'
-
-
-def listed(names: Iterable[str], most: int = 6) -> str:
-    every = list(names)
-    shown = ", ".join(map(quoted, every[:most]))
-    return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

@@ -93,7 +93,7 @@ def test_rival_sheets_are_a_doubt_and_one_can_be_chosen(tmp_path, lab):
     path = save_workbook(tmp_path / "book.xlsx", sheets)
     assert "June" in import_files(path).doubts[0]
     assert_array_equal(load_dataset(path, sheet="June").X, lab.X_test)
-    with pytest.raises(InputError, match=r'no sheet "July".*"May", "June"'):
+    with pytest.raises(InputError, match=r"no sheet “July”.*“May” and “June”"):
         load_dataset(path, sheet="July")
 
 
@@ -231,7 +231,7 @@ def test_libsvm_fills_in_zeros_also_in_a_narrower_test_file(write):
 
 
 def test_a_bad_libsvm_pair_is_reported_with_its_place(write):
-    with pytest.raises(InputError, match=r'Line 9 .*"2:x" in column 3'):
+    with pytest.raises(InputError, match=r"Line 9 .*“2:x” in column 3"):
         load_dataset(write("1 1:1 2:2\n" * 8 + "2 1:1 2:x\n"))
 
 

@@ -269,13 +269,13 @@ def test_test_columns_are_matched_by_name_and_new_classes_are_named(write):
     data = load_dataset(train, test=write("class;b;a\nfox;v;3,5\nDog.;u;4,5\n", "b.csv"))
     assert_array_equal(data.test.values, [[3.5, 1], [4.5, 0]])
     assert (data.unseen_classes, list(data.test.labels)) == (("fox",), [2, 1])
-    assert any('"fox"' in note for note in data.notes)
+    assert any("“fox”" in note for note in data.notes)
 
 
 def test_a_test_file_without_a_feature_is_an_error_unless_it_is_not_used(write):
     train = write("a,b,class\n1.5,2.5,cat\n2.5,3.5,dog\n", "a.csv")
     test = write("a,class\n3.5,cat\n", "b.csv")
-    with pytest.raises(InputError, match=r'b\.csv has no column "b"'):
+    with pytest.raises(InputError, match=r"b\.csv has no column “b”"):
         load_dataset(train, test=test)
     assert len(load_dataset(train, test=test, features=["a"]).test) == 1
 
@@ -304,7 +304,7 @@ def test_variables_with_no_telling_names_can_be_given_their_parts(mat, lab):
     assert import_files(path).doubts
     assert_split(load_dataset(path, test_feature_variables=["c"], test_label_variable="d"), lab)
     assert load_dataset(path, class_variables=["a", "c"]).class_names == ("a", "c")
-    with pytest.raises(InputError, match='no variable "e"'):
+    with pytest.raises(InputError, match="no variable “e”"):
         load_dataset(path, label_variable="e")
 
 

@@ -81,7 +81,7 @@ def test_classes_are_ordered_by_value_when_they_are_numbers():
 def test_columns_are_chosen_by_name_or_position():
     table = table_of(a=MEASURED, b=MEASURED, c=CLASSES)
     assert choose_roles(table, label="3", features=[2, "a"]) == Roles("c", ("b", "a"))
-    with pytest.raises(InputError, match=r'no column "4".*"a", "b", "c"'):
+    with pytest.raises(InputError, match=r"no column “4”.*“a”, “b” and “c”"):
         choose_roles(table, label=4)
     with pytest.raises(InputError, match="cannot be a feature too"):
         choose_roles(table, label="c", features=["c"])
@@ -95,7 +95,7 @@ def test_kinds_can_be_overridden():
 
 
 def test_three_words_cannot_be_numeric():
-    with pytest.raises(InputError, match='"sky" cannot be numeric'):
+    with pytest.raises(InputError, match="“sky” cannot be numeric"):
         dataset_of("sky,class\nsun,a\nfog,b\nrain,a\nsun,b\n", numeric=["sky"])
 
 
@@ -115,10 +115,10 @@ def test_label_candidates_leave_out_measurements():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("1.5,2,cat\n2.5,3,cat\n3.5,2,cat\n", 'only one class, "cat"'),
+        ("1.5,2,cat\n2.5,3,cat\n3.5,2,cat\n", "only one class, “cat”"),
         ("class\ncat\ndog\n", "no feature"),
         ("x,class\n" + "".join(f"0.5,c{n}\n" for n in range(257)), "257 .* limit is 256"),
-        ("x,z,class\n1.5,,a\n2.5,,b\n3.5,4.5,\n", '"z" has no value'),
+        ("x,z,class\n1.5,,a\n2.5,,b\n3.5,4.5,\n", "“z” has no value"),
     ],
 )
 def test_unusable_data_is_refused_with_the_cause(text, message):

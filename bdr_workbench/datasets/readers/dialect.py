@@ -13,6 +13,7 @@ from bdr_workbench.datasets.grid import Record
 from bdr_workbench.datasets.header import COMMENT_MARKS, is_blank, is_comment, kind_of
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import quoted
 
 # In order of preference when two fit equally well.
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spaces"}
@@ -170,6 +171,6 @@ def choose_dialect(head: str, findings: Findings) -> Dialect:
     separator = findings.given.separator or _guess_separator(sample, quote, findings)
     findings.settle("separator", separator)
     if separator != ",":
-        name = SEPARATORS.get(separator, f'"{separator}"').lower()
+        name = SEPARATORS.get(separator, quoted(separator)).lower()
         findings.assumptions.append(f"separated by {name}")
     return Dialect(separator, quote)

@@ -11,8 +11,8 @@ from bdr_workbench.datasets.limits import check_table
 from bdr_workbench.datasets.table import Column
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable
-from bdr_workbench.datasets.wording import quoted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import quoted
 
 _NUMBER = PLAIN_NUMBER.pattern
 _PAIR = re.compile(rf"(?:\d+|qid):(?:{_NUMBER}|nan)", re.IGNORECASE)

@@ -10,6 +10,7 @@ from bdr_workbench.datasets.text import read_text
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.datasets.wording import unique_names
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import quoted
 
 SUFFIX = ".names"
 _ENTRY = re.compile(r"([^:]+):\s*(\S.*?)\.?")
@@ -40,7 +41,7 @@ def described(table: Variable, path: Path, findings: Findings) -> Variable:
             name=name,
             is_nominal="," in kind or kind.startswith(("discrete", "symbolic")),
             aside="not a feature in the file" if kind in ("ignore", "label") else column.aside,
-            stray=column.stray.replace(f'"{column.name}"', f'"{name}"'),
+            stray=column.stray.replace(quoted(column.name), quoted(name)),
         )
         for column, name, (_, kind) in zip(table.columns, names, entries, strict=False)
     ]

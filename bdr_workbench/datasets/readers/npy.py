@@ -12,8 +12,8 @@ from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_array, check_bytes, check_cells, check_table
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, array_variables, vector_column
-from bdr_workbench.datasets.wording import listed
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed
 
 _MAGIC = b"\x93NUMPY"
 

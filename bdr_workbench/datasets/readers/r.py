@@ -14,6 +14,7 @@ from bdr_workbench.datasets.table import Column, nominal_column, text_column
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, array_variables, vector_column
 from bdr_workbench.datasets.wording import unique_names
+from bdr_workbench.phrases import quoted
 
 _WORKSPACE = (b"RDX2\n", b"RDX3\n", b"RDA2", b"RDA3", b"RDB2\n", b"RDB3\n")
 _OBJECT = (b"X\n\0\0\0", b"B\n\2\0\0\0", b"B\n\3\0\0\0", b"A\n2\n1", b"A\n3\n2")
@@ -70,7 +71,7 @@ def _columns(name: str, value: Any, findings: Findings) -> Iterator[Column]:
         for title, values in zip(names, np.asanyarray(value).T, strict=True):
             yield vector_column(title, values, findings)
     else:
-        findings.doubts.append(f'Column "{name}" holds R lists, and was left out.')
+        findings.doubts.append(f"Column {quoted(name)} holds R lists, and was left out.")
 
 
 def _column_names(matrix: Any) -> list[str]:

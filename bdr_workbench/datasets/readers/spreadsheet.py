@@ -11,8 +11,8 @@ from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_bytes, check_cells, check_table
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, as_cell
-from bdr_workbench.datasets.wording import listed, quoted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import listed, quoted
 
 _OLE = b"\xd0\xcf\x11\xe0"
 _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')

@@ -17,8 +17,8 @@ from bdr_workbench.datasets.numerals import is_date
 from bdr_workbench.datasets.table import Column, nominal_column, text_column
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable
-from bdr_workbench.datasets.wording import counted, quoted
 from bdr_workbench.errors import InputError
+from bdr_workbench.phrases import counted, quoted
 
 _RELATION = re.compile(r"(?:[ \t]*(?:%.*)?\n)*[ \t]*@relation\b", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""@attribute\s+("[^"]*"|'[^']*'|[^\s{]+)\s*(.*)""", re.IGNORECASE)
