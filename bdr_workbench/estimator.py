@@ -16,25 +16,30 @@ from bdr_workbench.model.loss_text import default_action_names, parse_loss
 from bdr_workbench.model.numbers import exact_number
 from bdr_workbench.model.priors import Priors
 from bdr_workbench.theory.density import Sample
+from bdr_workbench.theory.groups import sum_by_group
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.mixed import fit_density
 from bdr_workbench.theory.rule import Posterior, conditional_risk, decide_many, posterior
-from bdr_workbench.theory.settings import Settings
+from bdr_workbench.theory.settings import OPTIONS, Settings
 
+_AS_GIVEN = {"dtype": None, "ensure_all_finite": False}
 _CATEGORICAL_DTYPES = ("category", "bool", "boolean")
 
 
 class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Estimates each class's density and prior, and takes the action of least risk.
 
-    model:     a name such as "gaussian-shared"; None for the default, "gaussian-full"
+    model:     a name such as "gaussian-shared"; None for "gaussian-full", or "categorical"
+               when every column is categorical
     priors:    "sample", "equal", or a weight per class in the order of `classes_`
     loss:      a row per true class and a column per action; None for 0/1
     reject:    the cost of an added action, "reject"
-    unbiased, shrinkage, smoothing: the model's settings, as on the command line
+    unbiased, shrinkage, smoothing, bins, bandwidth, components, k, metric:
+               the model's settings, as on the command line; None leaves one to the data
 
     NaN marks a missing feature. A column of text, or a data frame's categorical or true/false
-    column, is modelled as a table of probabilities.
+    column, is modelled as a table of probabilities. Rows that share a value in `groups` are
+    several observations of one class, and all get the answer that they give together.
     """
 
     def __init__(
@@ -46,6 +51,11 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         unbiased: bool = False,
         shrinkage: float | None = None,
         smoothing: float | None = None,
+        bins: int | None = None,
+        bandwidth: float | None = None,
+        components: int | None = None,
+        k: int | None = None,
+        metric: str = "euclidean",
     ) -> None:
         self.model = model
         self.priors = priors
@@ -54,12 +64,23 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.unbiased = unbiased
         self.shrinkage = shrinkage
         self.smoothing = smoothing
+        self.bins = bins
+        self.bandwidth = bandwidth
+        self.components = components
+        self.k = k
+        self.metric = metric
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> "BayesClassifier":
-        settings = Settings(self.model, self.unbiased, self.shrinkage, self.smoothing)
+        settings = Settings(self.model, **{name: getattr(self, name) for name in OPTIONS})
         dtypes = getattr(X, "dtypes", ()) if getattr(X, "ndim", 0) == 2 else ()
         declared = [str(dtype) in _CATEGORICAL_DTYPES for dtype in dtypes]
-        cells, targets = validate_data(self, _plain(X), y, dtype=None, ensure_all_finite=False)
+        ready = (
+            _is_ready(X)
+            and type(y) is np.ndarray
+            and y.shape == np.shape(X)[:1]
+            and y.dtype.kind in "iu"
+        )
+        cells, targets = validate_data(self, _plain(X), y, skip_check_array=ready, **_AS_GIVEN)
         self.classes_, labels = _encode(targets)
         names = [
             exact_number(c) if isinstance(c, float) else str(c) for c in self.classes_.tolist()
@@ -81,20 +102,20 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.notes_ = self.density_.notes
         return self
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
+    def predict(self, X: ArrayLike, groups: ArrayLike | None = None) -> NDArray[Any]:
         """The action of least risk for each row."""
-        decisions, _ = decide_many(self._log_density(X), self.priors_, self.loss_)
+        decisions, _ = decide_many(self._log_density(X, groups), self.priors_, self.loss_)
         return np.asarray(self.actions_[decisions])
 
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        return self._posterior(X).probabilities.T
+    def predict_proba(self, X: ArrayLike, groups: ArrayLike | None = None) -> Floats:
+        return self._posterior(X, groups).probabilities.T
 
-    def predict_log_proba(self, X: ArrayLike) -> Floats:
-        return self._posterior(X).log.T
+    def predict_log_proba(self, X: ArrayLike, groups: ArrayLike | None = None) -> Floats:
+        return self._posterior(X, groups).log.T
 
-    def conditional_risk(self, X: ArrayLike) -> Floats:
+    def conditional_risk(self, X: ArrayLike, groups: ArrayLike | None = None) -> Floats:
         """Row × action, in the order of `actions_`."""
-        return conditional_risk(self._posterior(X), self.loss_).T
+        return conditional_risk(self._posterior(X, groups), self.loss_).T
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows decided as their own class. An extra action is never right."""
@@ -110,13 +131,23 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = True
         return tags
 
-    def _posterior(self, X: ArrayLike) -> Posterior:
-        return posterior(self._log_density(X), self.priors_)
+    def _posterior(self, X: ArrayLike, groups: ArrayLike | None) -> Posterior:
+        return posterior(self._log_density(X, groups), self.priors_)
 
-    def _log_density(self, X: Any) -> Floats:
+    def _log_density(self, X: Any, groups: ArrayLike | None) -> Floats:
         check_is_fitted(self)
-        cells = validate_data(self, _plain(X), reset=False, dtype=None, ensure_all_finite=False)
-        return self.density_.log_density(self._numbers(cells))
+        cells = validate_data(
+            self, _plain(X), reset=False, skip_check_array=_is_ready(X), **_AS_GIVEN
+        )
+        logs = self.density_.log_density(self._numbers(cells))
+        if groups is None:
+            return logs
+        import pandas as pd
+
+        if np.shape(groups) != (len(cells),) or pd.isna(np.asarray(groups)).any():
+            raise InputError(f"groups must name a group for each of the {len(cells):,} rows.")
+        index, names = pd.factorize(np.asarray(groups))
+        return sum_by_group(logs, index, len(names))[:, index]
 
     def _loss_matrix(self, names: list[str]) -> LossMatrix:
         if self.loss is None:
@@ -131,7 +162,10 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _numbers(self, cells: NDArray[Any]) -> Floats:
         """The cells as floats, with a category as its index and an unknown one as missing."""
-        if cells.dtype == object or any(each is not None for each in self._categories):
+        categorical = any(each is not None for each in self._categories)
+        if not categorical and _is_ready(cells) and not np.isinf(cells).any():
+            return cells
+        if categorical or cells.dtype == object:
             import pandas as pd
 
             cells = np.where(pd.isna(cells), np.nan, cells.astype(object))
@@ -140,6 +174,11 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                     codes = pd.Index(categories, dtype=object).get_indexer(cells[:, index])
                     cells[:, index] = np.where(codes < 0, np.nan, codes)
         return np.asarray(check_array(cells, dtype=np.float64, ensure_all_finite="allow-nan"))
+
+
+def _is_ready(X: Any) -> bool:
+    """Whether X needs no conversion, which on small data would cost as much as the fit."""
+    return type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
 
 
 def _plain(X: Any) -> Any:

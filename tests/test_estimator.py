@@ -25,7 +25,9 @@ def penguins():
     return frame, frame.pop("species")
 
 
-@pytest.mark.parametrize("model", [None, "gaussian-shared"])
+@pytest.mark.parametrize(
+    "model", [None, "gaussian-shared", "histogram", "kernel", "mixture", "nearest-neighbor"]
+)
 def test_it_is_a_scikit_learn_estimator(model):
     results = check_estimator(BayesClassifier(model), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
@@ -96,6 +98,11 @@ def test_bad_settings_name_the_cause(settings, cause):
         BayesClassifier(**settings).fit(X, Y)
 
 
+def test_an_infinite_feature_is_refused():
+    with pytest.raises(ValueError, match="infinity"):
+        BayesClassifier().fit(X, Y).predict(np.full((1, 4), np.inf))
+
+
 def test_one_class_is_refused():
     with pytest.raises(InputError, match="one class"):
         BayesClassifier().fit(X[:50], Y[:50])
@@ -104,3 +111,14 @@ def test_one_class_is_refused():
 def test_a_series_gets_the_advice_to_reshape():
     with pytest.raises(ValueError, match="2-dimensional"):
         BayesClassifier().fit(pd.Series(X[:, 0]), Y)
+
+
+def test_rows_of_a_group_are_decided_together_and_count_the_prior_once():
+    rule = BayesClassifier("exponential", priors=[0.8, 0.2]).fit(
+        [[0.5], [1.5], [0.25], [0.75]], [0, 0, 1, 1]
+    )
+    gaps, days = np.repeat([0.55, 0.56], 10)[:, None], np.repeat(["Tue", "Mon"], 10)
+    assert rule.predict(gaps, groups=days).tolist() == [1] * 10 + [0] * 10  # T = 0.5545
+    assert not rule.predict(gaps).any()
+    with pytest.raises(InputError, match="each of the 20 rows"):
+        rule.predict(gaps, groups=days[1:])

@@ -71,6 +71,11 @@ class Covariance:
             np.matmul(self.whitener[start:end, :end], offsets[:end], out=whitened[start:end])
         return whitened
 
+    def colour(self, noise: Floats) -> Floats:
+        """The inverse of `whiten`."""
+        correlated = noise if self.independent else np.linalg.cholesky(self._correlations()) @ noise
+        return np.asarray(correlated * self.deviations[:, None])
+
     def complete(self, offsets: Floats) -> tuple[Floats, Floats, Floats]:
         """Condition on what is observed, for offsets from the mean with NaN (feature × point).
 

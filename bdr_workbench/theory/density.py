@@ -2,30 +2,92 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.theory.settings import Settings
+
+MOST_LEVELS = 20  # a numeric feature with no more distinct values can pass for categories
+_GLANCE = 200  # rows that show most continuous features for what they are
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Labelled points to estimate from. Every class has at least one."""
+    """Labelled points to estimate from; every class has at least one.
+
+    With no points at all, it describes the classes and features of a typed problem.
+    """
 
     points: Floats  # point × feature; a category is its index, and NaN is missing
     labels: Integers
     classes: Sequence[str]
     features: Sequence[str]
     categories: Sequence[Sequence[str] | None]  # per feature; None for a numeric one
+    _distinct: dict[int, Floats | None] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def counts(self) -> Integers:
         return np.bincount(self.labels, minlength=len(self.classes))
 
+    @cached_property
+    def is_numeric(self) -> Booleans:
+        return np.array([names is None for names in self.categories], dtype=bool)
+
+    @cached_property
+    def lowest(self) -> Floats:
+        """Per feature; +∞ for one that is never observed."""
+        return np.asarray(np.fmin.reduce(self.points, axis=0, initial=np.inf))
+
+    @cached_property
+    def highest(self) -> Floats:
+        return np.asarray(np.fmax.reduce(self.points, axis=0, initial=-np.inf))
+
+    @cached_property
+    def is_whole(self) -> Booleans:
+        """Per feature, whether it holds whole numbers only."""
+        whole = np.ones(len(self.features), dtype=bool)
+        step = max(_GLANCE, 2**16 // max(len(whole), 1))
+        for start in range(0, len(self.points), step):
+            block = self.points[start : start + step]
+            whole &= ~(np.floor(block) < block).any(axis=0)
+            if not whole.any():
+                break
+        return whole
+
+    @cached_property
+    def complete(self) -> Booleans:
+        """Per point, whether no feature is missing."""
+        return np.asarray(~np.isnan(self.points).any(axis=1))
+
+    @cached_property
+    def numeric(self) -> "Sample":
+        return self.columns(np.flatnonzero(self.is_numeric).tolist())
+
+    @cached_property
+    def categorical(self) -> "Sample":
+        return self.columns(np.flatnonzero(~self.is_numeric).tolist())
+
+    def distinct(self, feature: int) -> Floats | None:
+        """A feature's sorted values; None for a numeric one with more than MOST_LEVELS."""
+        if feature not in self._distinct:
+            most = MOST_LEVELS if self.categories[feature] is None else np.inf
+            for column in self.points[:_GLANCE, feature], self.points[:, feature]:
+                values = np.unique(column[~np.isnan(column)])
+                if len(values) > most:
+                    break
+            self._distinct[feature] = values if len(values) <= most else None
+        return self._distinct[feature]
+
+    def rows(self, chosen: Integers) -> "Sample":
+        points, labels = self.points[chosen], self.labels[chosen]
+        return Sample(points, labels, self.classes, self.features, self.categories)
+
     def columns(self, chosen: Sequence[int]) -> "Sample":
+        if list(chosen) == list(range(len(self.features))):
+            return self
         return Sample(
             select_columns(self.points, chosen),
             self.labels,
@@ -37,9 +99,14 @@ class Sample:
     def of_class(self, index: int) -> Floats:
         """A fresh feature × point copy of one class's points."""
         members = np.flatnonzero(self.labels == index)
-        if self.points.flags.c_contiguous:
-            return np.ascontiguousarray(self.points.take(members, axis=0).T)
-        return self.points.T.take(members, axis=1)
+        if not self.points.flags.c_contiguous:
+            return self.points.T.take(members, axis=1)
+        result = np.empty((self.points.shape[1], len(members)))
+        step = max(64, 2**14 // max(len(result), 1))  # transposing is quick within the cache
+        for start in range(0, len(members), step):
+            block = slice(start, start + step)
+            result[:, block] = self.points.take(members[block], axis=0).T
+        return result
 
 
 def select_columns(points: Floats, chosen: Sequence[int] | Integers) -> Floats:
@@ -54,6 +121,10 @@ class ParameterTable:
     rows: Sequence[str]
     columns: Sequence[str]
     values: Floats
+    shared: bool = False  # in a typed problem, every class must have the same values
+
+
+Tables = Sequence[Sequence[ParameterTable]]  # each class's
 
 
 class Density(ABC):
@@ -88,14 +159,65 @@ class Density(ABC):
     def parameters(self, class_index: int) -> list[ParameterTable]:
         """One class's parameters, to be read by a person."""
 
+    @abstractmethod
+    def sample(self, class_index: int, count: int, generator: np.random.Generator) -> Floats:
+        """Draws from one class, point × feature."""
+
+    def levels(self, feature_index: int) -> Floats | None:
+        """The sorted values of a discrete feature; None for a continuous one."""
+        return None
+
+    def nearest_level(self, feature_index: int, values: Floats) -> Floats:
+        return values
+
+    def snapped(self, points: Floats) -> Floats:
+        """Points of a sweep or a probe at the nearest level, so that regions are cells."""
+        return np.column_stack([self.nearest_level(*each) for each in enumerate(points.T)])
+
     def log_density_on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        """Class × y × x, for a density of two features. Override it where there is a shortcut."""
-        points = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
-        return self.log_density(points).reshape(-1, len(ys), len(xs))
+        """Class × y × x at the nearest levels, for a density of two features.
+
+        Override it where there is a shortcut.
+        """
+        xs, across = np.unique(self.nearest_level(0, xs), return_inverse=True)
+        ys, up = np.unique(self.nearest_level(1, ys), return_inverse=True)
+        logs = self.log_density(grid_points(xs, ys)).reshape(-1, len(ys), len(xs))
+        return logs.take(across, axis=2).take(up, axis=1)
+
+    def bounds_on_tiles(
+        self, xs: Floats, ys: Floats, half_width: float, half_height: float
+    ) -> tuple[Floats, Floats] | None:
+        """The least and greatest log density (class × y × x) on tiles with these middles.
+
+        Any function of the point that is the same for all classes may be added. A density with
+        such bounds spares a grid most of its pixels.
+        """
+        return None
+
+    def neighbours(self, point: Floats) -> Integers:
+        """The training rows that speak for a point, the closest first."""
+        return np.empty(0, dtype=np.intp)
+
+    def of_mean(self, n: int) -> "Density | None":
+        """The density of the mean of n draws, if it gives the same posteriors as the draws."""
+        return None
 
     def ellipsoid(self, class_index: int) -> tuple[Floats, Floats] | None:
         """The mean and covariance of a class, where they describe its shape."""
         return None
+
+
+def grid_points(xs: Floats, ys: Floats) -> Floats:
+    return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+
+
+def independent_grid(density: Density, xs: Floats, ys: Floats) -> Floats:
+    """`log_density_on_grid` for two independent features."""
+    across, up = (
+        density.marginal([axis]).log_density(density.nearest_level(axis, values)[:, None])
+        for axis, values in enumerate((xs, ys))
+    )
+    return across[:, None, :] + up[:, :, None]
 
 
 @dataclass(frozen=True)
@@ -108,3 +230,8 @@ class Family:
     settings: tuple[str, ...]  # the fields of Settings that it reads
     fit: Callable[[Sample, Settings], Density]
     objection: Callable[[Sample], str | None]  # why it cannot describe a sample, if it cannot
+    slow: bool = False  # a fit or a full-screen grid is work for the background
+    tabular: bool = False  # it models every feature, the categorical ones too
+    # For problems without data: each class's editable tables, and the density that they define.
+    template: Callable[[Sample], list[list[ParameterTable]]] | None = None
+    build: Callable[[Sample, Tables], Density] | None = None

@@ -3,9 +3,11 @@
 The grid is cut into tiles, and the range of each class's likelihood over each tile is kept. For a
 new loss or prior those ranges prove most tiles to hold one decision, and only the tiles that a
 boundary may cross are handed to `decide`. The answer is the one `decide` gives at every pixel.
+A density that can bound itself on the tiles is evaluated at those pixels only.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +29,7 @@ _BLOCK_CELLS = 2**17
 _FAINTEST = -600.0  # upper bounds are raised to e to this power, so that none underflows
 _SLACK = 1e-9  # far wider than a tie and than the rounding of the bounds
 _WIDEST_MARGIN = 1e6
+_MOST_ON_DEMAND = 0.25  # of the pixels; for more, it pays to compute them all once and keep them
 
 
 class DensityGrid:
@@ -37,19 +40,18 @@ class DensityGrid:
     ) -> None:
         self.xs, self.ys = xs, ys
         self.shape = (len(ys), len(xs))
+        self._density, self._class_count = density, class_count
         # Relative to the likeliest class, single precision is enough however far out the grid is.
         # Discrete features need double, because a whole cell of theirs can be an exact tie.
-        self._stepped = density.stepped
-        precision = np.float64 if discrete or density.stepped else np.float32
-        self._logs: Floats = np.empty((class_count, *self.shape), dtype=precision)
-        step = TILE * max(1, _BLOCK_CELLS // (class_count * len(xs) * TILE))
-        # A slow density shares work between rows, so it gets them all at once.
-        whole = density.log_density_on_grid(xs, ys) if density.slow else None
-        for start in range(0, len(ys), step):
-            band = slice(start, start + step)
-            block = density.log_density_on_grid(xs, ys[band]) if whole is None else whole[:, band]
-            _store_relative(block, self._logs[:, band])
-        lowest, highest = self._over_tiles(np.minimum), self._over_tiles(np.maximum)
+        self._precision = np.float64 if discrete or density.stepped else np.float32
+        (across, half_width), (up, half_height) = _tile_middles(xs), _tile_middles(ys)
+        bounds = density.bounds_on_tiles(across, up, half_width, half_height)
+        self._on_demand = bounds is not None
+        if bounds is None:
+            lowest, highest = self._over_tiles(np.minimum), self._over_tiles(np.maximum)
+        else:
+            top = bounds[1].max(axis=0)
+            lowest, highest = ((each - top).reshape(class_count, -1) for each in bounds)
         self._flat = (lowest == highest).all(axis=0)
         self._ruled_out = lowest == -np.inf
         self._lowest = np.exp(np.maximum(lowest, _FAINTEST)) * (lowest > _FAINTEST)
@@ -61,7 +63,7 @@ class DensityGrid:
         tiles = self._proven_tiles(priors, loss).reshape(height // TILE, width // TILE)
         # One pixel speaks for a tile in which no density changes.
         rows, columns = np.nonzero((tiles < 0) & self._flat.reshape(tiles.shape))
-        corners = self._logs[:, rows * TILE, columns * TILE]
+        corners = self._at((rows * width + columns) * TILE)
         tiles[rows, columns] = decide_many(corners, priors, loss)[0]
         image = tiles.repeat(TILE, axis=1).repeat(TILE, axis=0)
 
@@ -70,8 +72,7 @@ class DensityGrid:
         strips = (
             (rows[:, None] * TILE + np.arange(TILE)) * tiles.shape[1] + columns[:, None]
         ).ravel()
-        logs = self._logs.reshape(len(priors), -1, TILE).take(strips, axis=1)
-        decided, _ = decide_many(logs.reshape(len(priors), -1), priors, loss)
+        decided, _ = decide_many(self._at(strips, TILE), priors, loss)
         image.reshape(-1, TILE)[strips] = decided.reshape(-1, TILE)
         return image
 
@@ -90,17 +91,42 @@ class DensityGrid:
         The lead is a log ratio of regrets. That is close to linear across a boundary, so the
         leads on its two sides place it to a fraction of a pixel.
         """
-        if self._stepped:
+        if self._density.stepped:
             return np.ones(len(pixels))  # a jump has no slope to place it by
         ranking, running = deciding_loss(loss, priors)
         position = np.zeros(loss.shape[1], dtype=np.intp)
         position[running] = np.arange(len(running))
-        logs = self._logs.reshape(len(priors), -1).take(pixels, axis=1).astype(np.float64)
+        logs = self._at(pixels).astype(np.float64)
         regrets = log_weighted_sums(regret(ranking), posterior(logs, priors).log)
         points = np.arange(len(pixels))
         with np.errstate(invalid="ignore"):
             leads = regrets[position[rivals], points] - regrets[position[winners], points]
         return np.asarray(np.fmin(np.fmax(leads, _SLACK), _WIDEST_MARGIN))
+
+    def _at(self, strips: Integers, length: int = 1) -> Floats:
+        """Class × pixel, for strips of `length` pixels that are numbered row by row."""
+        if (
+            self._on_demand
+            and len(strips) * length <= _MOST_ON_DEMAND * self.xs.size * self.ys.size
+        ):
+            rows, columns = np.divmod(strips, len(self.xs) // length)
+            xs = self.xs.reshape(-1, length).take(columns, axis=0).ravel()
+            return self._density.log_density(np.stack([xs, self.ys[rows].repeat(length)]).T)
+        logs = self._logs.reshape(self._class_count, -1, length).take(strips, axis=1)
+        return logs.reshape(self._class_count, -1)
+
+    @cached_property
+    def _logs(self) -> Floats:
+        density, xs, ys = self._density, self.xs, self.ys
+        logs: Floats = np.empty((self._class_count, *self.shape), dtype=self._precision)
+        step = TILE * max(1, _BLOCK_CELLS // (self._class_count * len(xs) * TILE))
+        # A slow density shares work between rows, so it gets them all at once.
+        whole = density.log_density_on_grid(xs, ys) if density.slow else None
+        for start in range(0, len(ys), step):
+            band = slice(start, start + step)
+            block = density.log_density_on_grid(xs, ys[band]) if whole is None else whole[:, band]
+            _store_relative(block, logs[:, band])
+        return logs
 
     def _proven_tiles(self, priors: Floats, loss: Floats) -> Integers:
         """Each tile's one decision, or −1 where the bounds prove none."""
@@ -126,6 +152,13 @@ class DensityGrid:
         for _ in range(TILE.bit_length() - 1):
             bands = extreme(bands[0::2], bands[1::2])
         return np.asarray(bands.reshape(len(self._logs), -1), dtype=np.float64)
+
+
+def _tile_middles(values: Floats) -> tuple[Floats, float]:
+    """The middle of each tile along an axis, and the farthest that a pixel is from one."""
+    tiles = values.reshape(-1, TILE)
+    middles = tiles[:, 0] / 2 + tiles[:, -1] / 2
+    return middles, float(np.abs(tiles - middles[:, None]).max())
 
 
 def _store_relative(block: Floats, out: Floats) -> None:

@@ -99,7 +99,8 @@ def _expectation_maximisation(classes: Sequence[Floats]) -> Joint:
     owners = np.repeat(np.arange(len(classes)), [offsets.shape[1] for offsets in incomplete])
 
     covariance: Floats = np.eye(size)
-    means, rows = np.zeros_like(sums), int(counts.sum())
+    means: Floats = np.zeros_like(sums)
+    rows = int(counts.sum())
     work = (size + len(owners)) * size**2 + np.sum(np.isnan(partial).sum(axis=0) ** 3.0)
     for _ in range(int(np.clip(_EM_WORK / work, 25, _MOST_EM_STEPS))):
         current = Covariance(covariance + _EM_RIDGE * np.eye(size))
@@ -107,8 +108,8 @@ def _expectation_maximisation(classes: Sequence[Floats]) -> Joint:
         filled += means[owners].T
         totals = sums + np.array([np.bincount(owners, row, len(classes)) for row in filled]).T
         new_means = totals / np.maximum(counts, 1)[:, None]
-        updated = (products + filled @ filled.T + spread - totals.T @ new_means) / rows
-        updated = _nearest_covariance(updated)
+        scatter = products + filled @ filled.T + spread - totals.T @ new_means
+        updated = _nearest_covariance(scatter / rows)
         change = max(np.abs(updated - covariance).max(), np.abs(new_means - means).max())
         means, covariance = new_means, updated
         if change < _EM_TOLERANCE:

@@ -1,7 +1,7 @@
 """Gaussian class densities with given parameters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from bdr_workbench.theory.rule import LOG_ZERO
 
 _BLOCK_CELLS = 2**15  # keeps a block of points and its temporaries in the processor's cache
 _LARGEST_SHOWN_DIAGONAL = 1024
+_MOST_STACKED_FEATURES = 24
 _FARTHEST = 1e150  # standard deviations whose square does not overflow
 
 
@@ -27,14 +28,14 @@ class Gaussians(Density):
     def log_density(self, points: Floats) -> Floats:
         points = select_columns(points, np.flatnonzero(self.informative))
         result = np.empty((len(self.means), len(points)))
-        block = max(512, _BLOCK_CELLS // max(points.shape[1], 1))
+        width = points.shape[1] if self._stacked is None else len(self._stacked) // 2
+        block = max(512, _BLOCK_CELLS // max(width, 1))
         # A point so far out that its distance overflows has density zero.
         with np.errstate(over="ignore", invalid="ignore"):
             for start in range(0, len(points), block):
-                part = np.ascontiguousarray(points[start : start + block].T)
-                self._distances(part, result[:, start : start + block])
+                self._distances(points[start : start + block].T, result[:, start : start + block])
             result += self._normalisers[:, None]
-            unresolved = np.flatnonzero(np.isnan(result).any(axis=0))
+            unresolved = np.flatnonzero(np.isnan(result.sum(axis=0)))
             for start in range(0, len(unresolved), block):
                 chosen = unresolved[start : start + block]
                 result[:, chosen] = self._marginal_terms(points[chosen].T)
@@ -55,6 +56,38 @@ class Gaussians(Density):
         column_terms = np.stack([constant, 2 * across, np.ones_like(dx)], axis=1)
         return np.asarray((-0.5 * row_terms) @ column_terms)
 
+    def bounds_on_tiles(
+        self, xs: Floats, ys: Floats, half_width: float, half_height: float
+    ) -> tuple[Floats, Floats] | None:
+        # Less the likeliest class at a tile's middle, a log density is its value there, a slope
+        # and a curvature.
+        values = self.log_density_on_grid(xs, ys)
+        if values.min() < -1e12:
+            return None
+        halves = np.array([half_width, half_height])
+        whiteners = self._plane_whiteners
+        precisions = (whiteners * halves).swapaxes(1, 2) @ whiteners
+        dx, dy = xs - self.means[:, :1], ys - self.means[:, 1:]
+        largest = values.max(axis=0)
+        likeliest = np.zeros(largest.shape, dtype=np.intp)
+        for index in range(1, len(values)):
+            likeliest[values[index] == largest] = index
+        cells = likeliest * largest.size + np.arange(largest.size).reshape(largest.shape)
+        curvatures = precisions * halves
+        bends = np.abs(curvatures[:, None] - curvatures).sum(axis=(2, 3)) / 2
+        reach = bends.take(likeliest, axis=1) + self._rounding(dx, dy)[:, None, None]
+        for row in precisions.swapaxes(0, 1):
+            slopes = (row[:, :1] * dx)[:, None, :] + (row[:, 1:] * dy)[:, :, None]
+            slopes -= slopes.take(cells)
+            reach += np.abs(slopes, out=slopes)
+        return values - reach, values + reach
+
+    def _rounding(self, dx: Floats, dy: Floats) -> Floats:
+        """Per class, more than the rounding error of a log density at these offsets."""
+        farthest = np.column_stack([np.abs(dx).max(axis=1), np.abs(dy).max(axis=1)])
+        terms = np.abs(self._plane_whiteners) @ farthest[:, :, None]
+        return np.asarray(1e-14 * np.square(terms).sum(axis=(1, 2)) + 1e-11)
+
     def marginal(self, columns: Sequence[int]) -> "Gaussians":
         chosen = np.asarray(columns, dtype=np.intp)
         informative = self.informative[chosen]
@@ -65,6 +98,19 @@ class Gaussians(Density):
             informative,
             [self.features[index] for index in columns],
         )
+
+    def sample(self, class_index: int, count: int, generator: np.random.Generator) -> Floats:
+        points = np.tile(self.means[class_index], (count, 1))
+        noise = generator.standard_normal((self.informative.sum(), count))
+        points[:, self.informative] += self._covariance(class_index).colour(noise).T
+        return points
+
+    def of_mean(self, n: int) -> "Gaussians | None":
+        first = self.covariances[0].values
+        # Where covariances differ, the draws' scatter is evidence too, and their mean loses it.
+        if n > 1 and not all(np.array_equal(first, each.values) for each in self.covariances):
+            return None
+        return replace(self, covariances=tuple(Covariance(c.values / n) for c in self.covariances))
 
     def ellipsoid(self, class_index: int) -> tuple[Floats, Floats]:
         return self.means[class_index], self._padded(self._covariance(class_index).matrix())
@@ -88,6 +134,14 @@ class Gaussians(Density):
     def _distances(self, points: Floats, out: Floats) -> None:
         """Squared Mahalanobis distances of points (feature × point) from each mean."""
         means = self._informative_means
+        if self._stacked is not None:
+            lifted = np.empty((len(points) + 1, points.shape[1]))
+            lifted[:-1], lifted[-1] = points, 1.0
+            lifted[:-1] -= means[0][:, None]
+            every = (self._stacked @ lifted).reshape(len(means), *points.shape)
+            np.einsum("cfp,cfp->cp", every, every, out=out)
+            return
+        points = np.ascontiguousarray(points)
         shared = self.covariances[0] if len(self.covariances) == 1 else None
         if shared:
             common: Floats = shared.whiten(points - means[0][:, None])
@@ -119,6 +173,19 @@ class Gaussians(Density):
     @cached_property
     def _informative_means(self) -> Floats:
         return self.means[:, self.informative]
+
+    @cached_property
+    def _stacked(self) -> Floats | None:
+        """Every class's [W, −W (μ − μ₀)], so that one product whitens for all, where that pays."""
+        means = self._informative_means
+        if not 0 < means.shape[1] <= _MOST_STACKED_FEATURES:
+            return None
+        whiteners = np.array([self._covariance(j).whitener for j in range(len(means))])
+        offsets = (means - means[0])[:, :, None]
+        # Far from μ₀, in its own deviations, a class would lose digits to the subtraction.
+        if not (np.abs(whiteners) @ np.abs(offsets) < 1e3).all():
+            return None
+        return np.concatenate([whiteners, -whiteners @ offsets], axis=2).reshape(means.size, -1)
 
     @cached_property
     def _whitened_means(self) -> Floats:

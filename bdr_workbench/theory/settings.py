@@ -65,10 +65,65 @@ class Settings:
         None,
         Option(
             "Smoothing",
-            "A count added to every category. Automatic adds 1 to a table with an empty cell.",
+            "A count added to every category, bin or total. Automatic adds 1 to an independent "
+            "table with an empty cell, and a trace to a histogram.",
             float,
             limits=(0, 1e6),
             step=0.5,
+        ),
+    )
+    bins: int | None = _setting(
+        None,
+        Option(
+            "Bins",
+            "Equal bins along each feature. Automatic follows the spread within the classes.",
+            int,
+            limits=(1, 1000),
+        ),
+    )
+    bandwidth: float | None = _setting(
+        None,
+        Option(
+            "Bandwidth",
+            "The kernel's width, in standard deviations of each feature within the class. "
+            "Automatic is Scott's rule.",
+            float,
+            limits=(0.001, 100),
+            step=0.05,
+        ),
+    )
+    components: int | None = _setting(
+        None,
+        Option(
+            "Components",
+            "Gaussians in each class's mixture. Automatic adds them while BIC improves.",
+            int,
+            limits=(1, 50),
+        ),
+    )
+    k: int | None = _setting(
+        None,
+        Option(
+            "Neighbours k",
+            "How many of the closest training rows count. Automatic chooses by cross-validation.",
+            int,
+            limits=(1, 1000),
+        ),
+    )
+    metric: str = _setting(
+        "euclidean",
+        Option(
+            "Metric",
+            "How closeness is measured. Only standardised and Mahalanobis ignore units.",
+            str,
+            choices=(
+                ("euclidean", "Euclidean"),
+                ("standardized", "Standardised Euclidean"),
+                ("manhattan", "Manhattan"),
+                ("chebyshev", "Chebyshev"),
+                ("cosine", "Cosine"),
+                ("mahalanobis", "Mahalanobis"),
+            ),
         ),
     )
 

@@ -29,6 +29,9 @@ class Painted:
     def log_density_on_grid(self, xs, ys):
         return self.logs
 
+    def bounds_on_tiles(self, *tiles):
+        return None
+
 
 @pytest.mark.parametrize("model", ["gaussian-full", "gaussian-shared", "gaussian-diagonal"])
 @pytest.mark.parametrize(("offset", "reach"), [(0, 0.3), (0, 4), (1e9, 4), (0, 300)])
@@ -51,6 +54,18 @@ def test_the_grid_keeps_both_kinds_of_zero_apart(patch):
     for priors, loss in random_rules(random, 150):
         expected = decide(posterior(logs.reshape(3, -1), priors), loss)
         assert (grid.decisions(priors, loss).ravel() == expected).all(), (priors, loss)
+
+
+@pytest.mark.parametrize("reach", [0.01, 3, 300])
+def test_a_gaussians_bounds_hold_for_every_pair_of_classes_at_every_pixel(reach):
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(150, 2)) @ [[1, 0.9], [0, 0.2]] * 10.0 ** -SPECIES[:, None]
+    density, axis = fit("gaussian-full", rows, SPECIES), np.linspace(-reach, reach, 64)
+    middles, half = axis.reshape(8, 8).mean(axis=1), (axis[7] - axis[0]) / 2
+    bounds = density.bounds_on_tiles(middles, middles, half, half)
+    lowest, highest = (each.repeat(8, axis=1).repeat(8, axis=2) for each in bounds)
+    logs = density.log_density_on_grid(axis, axis)
+    assert (logs[:, None] - logs <= highest[:, None] - lowest).all()
 
 
 def test_margins_place_a_straight_boundary_between_its_pixels():

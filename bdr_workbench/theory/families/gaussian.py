@@ -3,21 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.errors import InputError
-from bdr_workbench.phrases import listed
+from bdr_workbench.phrases import listed, quoted
 from bdr_workbench.theory.covariance import Covariance
-from bdr_workbench.theory.density import Family, Sample
-from bdr_workbench.theory.moments import Centred, joint_moments, overall_moments
+from bdr_workbench.theory.density import Family, ParameterTable, Sample, Tables
+from bdr_workbench.theory.estimation import (
+    RESCUE_SHRINKAGE,
+    class_moments,
+    constant_notes,
+    stand_in_notes,
+)
+from bdr_workbench.theory.moments import Centred, joint_moments
 from bdr_workbench.theory.normal import Gaussians
 from bdr_workbench.theory.settings import Settings
+from bdr_workbench.theory.typed import build_mixed, mixed_template
 
-RESCUE_SHRINKAGE = 0.1  # classifies digits two to three times better than a token ridge
-_MOST_COVARIANCE_CELLS = 100_000_000
+MOST_COVARIANCE_CELLS = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -31,16 +36,16 @@ class Shape:
 
 
 def fit_gaussians(shape: Shape, sample: Sample, settings: Settings) -> Gaussians:
-    with np.errstate(over="ignore", invalid="ignore"):
-        classes = [Centred.of(sample.of_class(index)) for index in range(len(sample.classes))]
-        overall_mean, overall_variances = overall_moments(classes)
-    _refuse_extreme_units(overall_variances, sample)
+    classes, overall_mean, overall_variances = class_moments(sample)
     informative = overall_variances > 0
     used = np.flatnonzero(informative)
     target = overall_variances[used]
     observed = np.array([group.observed for group in classes])
     means = np.where(observed > 0, [group.mean for group in classes], overall_mean)
-    notes = _feature_notes(sample, informative, observed)
+    notes = [
+        *constant_notes(sample, informative),
+        *stand_in_notes(sample, informative & (observed == 0)),
+    ]
 
     covariances, rescued, unsettled = [], [], False
     everyone = list(range(len(classes)))
@@ -110,35 +115,10 @@ def _rescue_note(classes: Sequence[str], shape: Shape) -> str:
     )
 
 
-def _feature_notes(sample: Sample, informative: np.ndarray, observed: Integers) -> list[str]:
-    notes = []
-    if constant := list(compress(sample.features, ~informative)):
-        notes.append(f"Left out because constant over all classes: {listed(constant)}.")
-    for name, counts in zip(sample.classes, observed, strict=True):
-        if unseen := list(compress(sample.features, informative & (counts == 0))):
-            notes.append(
-                f"Class “{name}” has no value of {listed(unseen)}; the estimate over all classes "
-                "stands in."
-            )
-    return notes
-
-
-def _refuse_extreme_units(variances: Floats, sample: Sample) -> None:
-    faint = variances < 1e-290
-    columns = sample.points[:, faint]
-    faint[faint] = np.fmax.reduce(columns, axis=0) > np.fmin.reduce(columns, axis=0)
-    if tiny := list(compress(sample.features, faint)):
-        raise InputError(
-            f"The values of {listed(tiny)} are too small to square. Use smaller units."
-        )
-    if huge := list(compress(sample.features, ~np.isfinite(variances))):
-        raise InputError(f"The values of {listed(huge)} are too large to square. Use larger units.")
-
-
-def _objection(shape: Shape, sample: Sample) -> str | None:
+def memory_objection(shape: Shape, sample: Sample) -> str | None:
     matrices = 1 if shape.shared else len(sample.classes)
     features = sum(categories is None for categories in sample.categories)
-    if shape.correlated and matrices * features**2 > _MOST_COVARIANCE_CELLS:
+    if shape.correlated and matrices * features**2 > MOST_COVARIANCE_CELLS:
         return (
             f"With {features:,} features its covariances would take too much memory. "
             "Choose the diagonal model, or fewer features."
@@ -146,25 +126,87 @@ def _objection(shape: Shape, sample: Sample) -> str | None:
     return None
 
 
+def _template(shape: Shape, description: Sample) -> list[list[ParameterTable]]:
+    """Unit Gaussians, in a row for one feature and otherwise on a circle."""
+    names, count = description.features, len(description.classes)
+    means = np.zeros((count, len(names)))
+    if len(names) == 1:
+        means[:, 0] = 2 * np.arange(count)
+    else:
+        angles = np.pi * (1.25 + 2 * np.arange(count) / count)
+        circle = np.column_stack([np.cos(angles), np.sin(angles)])
+        means[:, :2] = (circle * max(np.sqrt(2), count / 2)).round(1) + 0.0
+    spread = ParameterTable("Covariance Σ", names, names, np.eye(len(names)), shape.shared)
+    return [
+        [ParameterTable("Mean μ", names, ["mean μ"], mean[:, None])]
+        + [replace(spread, values=spread.values.copy())] * shape.estimated
+        for mean in means
+    ]
+
+
+def _build(shape: Shape, description: Sample, tables: Tables) -> Gaussians:
+    size = len(description.features)
+    covariances = [
+        _typed_covariance(shape, name, own[1].values if shape.estimated else np.eye(size))
+        for name, own in zip(description.classes, tables, strict=True)
+    ]
+    return Gaussians(
+        np.array([own[0].values[:, 0] for own in tables]),
+        tuple(covariances[:1] if shape.shared else covariances),
+        np.ones(size, dtype=bool),
+        description.features,
+    )
+
+
+def _typed_covariance(shape: Shape, name: str, matrix: Floats) -> Covariance:
+    subject, variances = f"The covariance of {quoted(name)}", np.diagonal(matrix)
+    if not (variances > 0).all():
+        raise InputError(f"{subject} is not positive definite. Make each variance more than 0.")
+    if not np.allclose(matrix, matrix.T, rtol=1e-9, atol=0):
+        raise InputError(f"{subject} is not symmetric. Make it the same across its diagonal.")
+    if not shape.correlated and np.count_nonzero(matrix) > len(matrix):
+        raise InputError(f"{subject} must be diagonal in this model. Make the other cells 0.")
+    if shape.spherical and (variances != variances[0]).any():
+        raise InputError(f"{subject} must be σ²I in this model. Make its variances equal.")
+    covariance = Covariance((matrix + matrix.T) / 2 if shape.correlated else variances)
+    if covariance.is_singular():
+        raise InputError(
+            f"{subject} is not positive definite. Make the variances larger, or the cells off the "
+            "diagonal smaller."
+        )
+    return covariance
+
+
 def _family(name: str, title: str, description: str, shape: Shape) -> Family:
     settings = ("unbiased", "shrinkage") if shape.estimated else ()
-    fit, objection = partial(fit_gaussians, shape), partial(_objection, shape)
-    return Family(f"gaussian-{name}", f"Gaussian, {title}", description, settings, fit, objection)
+    template = partial(_template, shape)
+    return Family(
+        f"gaussian-{name}",
+        f"Gaussian, {title}",
+        description,
+        settings,
+        partial(fit_gaussians, shape),
+        partial(memory_objection, shape),
+        template=partial(mixed_template, template),
+        build=partial(build_mixed, template, partial(_build, shape)),
+    )
 
 
+FULL = Shape(shared=False, correlated=True)
+SHARED = Shape(shared=True, correlated=True)
 _SPHERICAL = Shape(shared=True, spherical=True)
 GAUSSIAN_FAMILIES = (
     _family(
         "full",
         "full covariance (QDA)",
         "Each class has its own covariance, so boundaries can curve.",
-        Shape(shared=False, correlated=True),
+        FULL,
     ),
     _family(
         "shared",
         "shared covariance (LDA)",
         "All classes have one covariance, so boundaries between two classes are straight.",
-        Shape(shared=True, correlated=True),
+        SHARED,
     ),
     _family(
         "diagonal",

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from bdr_workbench.errors import InputError
+from bdr_workbench.theory import markov
+
+WEATHER = np.array([[0.9, 0.1], [0.3, 0.7]])
+
+
+def test_the_rule_beats_drawing_the_prediction_at_random():
+    forecast = markov.forecast(WEATHER)
+    assert forecast.decisions.tolist() == [0, 1]
+    assert_allclose(forecast.shares, [0.75, 0.25])
+    assert_allclose(
+        [forecast.accuracy, forecast.random_accuracy, forecast.risk], [0.85, 0.76, 0.15]
+    )
+
+
+def test_a_costly_miss_changes_the_prediction():
+    forecast = markov.forecast(WEATHER, np.array([[0, 1], [10.0, 0]]))
+    assert forecast.decisions.tolist() == [1, 1] and forecast.accuracy == pytest.approx(0.25)
+
+
+def test_only_a_typed_zero_escapes_an_infinite_loss():
+    chain, loss = np.array([[1, 0], [0.5, 0.5]]), np.array([[0, 1], [np.inf, 0]])
+    assert markov.forecast(chain, loss, typed=True).decisions.tolist() == [0, 1]
+    assert markov.forecast(chain, loss).decisions.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("gap", [-1, np.nan])
+def test_a_gap_breaks_the_chain(gap):
+    rows = markov.lagged([0, 1, 2, gap, 1, 0, 0, 2], 2)
+    assert rows.histories.tolist() == [[0, 1], [1, 0], [0, 0]]
+    assert (rows.following.tolist(), rows.positions.tolist()) == ([2, 0, 2], [2, 6, 7])
+
+
+@pytest.mark.parametrize("chain", [WEATHER, np.array([[0.2, 0.8], [0.7, 0.3], [0.5, 0.5], [1, 0]])])
+def test_a_simulated_chain_gives_back_its_matrix_and_its_long_run(chain):
+    states = markov.simulate(chain, 50_000, seed=3)
+    rows = markov.lagged(states, len(chain) // 2)
+    counts = markov.transition_counts(rows.histories, rows.following, 2)
+    assert_allclose(markov.transition_matrix(counts), chain, atol=0.015)
+    assert_allclose(counts.sum(axis=1) / counts.sum(), markov.stationary(chain), atol=0.015)
+    assert (states == markov.simulate(chain, 50_000, seed=3)).all()
+
+
+@pytest.mark.parametrize(
+    ("chain", "shares"),
+    [
+        ([[0, 1, 0], [0.5, 0, 0.5], [0, 1, 0]], [0.25, 0.5, 0.25]),
+        ([[1, 0], [0.5, 0.5]], [1, 0]),
+        ([[1 - 1e-12, 1e-12], [3e-12, 1 - 3e-12]], [0.75, 0.25]),
+    ],
+)
+def test_cycles_traps_and_sticky_chains_have_a_long_run(chain, shares):
+    assert_allclose(markov.stationary(np.array(chain)), shares, atol=1e-9)
+
+
+def test_a_longer_memory_than_the_chain_has_changes_nothing():
+    forecast = markov.forecast(WEATHER[markov.all_histories(2, 11)[:, -1]])
+    assert forecast.accuracy == pytest.approx(0.85)
+
+
+def test_an_unseen_history_gets_the_overall_shares():
+    assert markov.transition_matrix(np.array([[3, 1], [0, 0]]))[1].tolist() == [0.75, 0.25]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: markov.lagged([0, -1, 1], 1), "without a gap"),
+        (lambda: markov.lagged([0, 1], 0), "1 or more"),
+        (lambda: markov.all_histories(10, 9), "too large"),
+        (lambda: markov.checked_transitions([[1, 0], [0.5, 0.6]]), "Row 2"),
+        (lambda: markov.checked_transitions([[1, 0]] * 3), "a row for each"),
+    ],
+)
+def test_bad_chains_name_the_cause(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()
