@@ -218,13 +218,13 @@ def test_numbers_mixed_with_a_frequent_word_are_categories(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN.replace("0.125", “oops”), '“mass”.*line 5.*“oops”'),
-        (CLEAN.replace("4.5,0.125,thé", "4.5,0.125"), 'line 5.*2 fields.*“drink”'),
+        (CLEAN.replace("0.125", "oops"), "“mass”.*line 5.*“oops”"),
+        (CLEAN.replace("4.5,0.125,thé", "4.5,0.125"), "line 5.*2 fields.*“drink”"),
         (CLEAN.replace("0.125", "0,125"), "line 5.*4 fields"),
         (BODY.replace("1.5,20.25,café", "1.5,20.25"), "line 1.*2 fields"),
         (CLEAN.replace("0.125,thé", '0.125,"thé'), "line 5.*quote"),
-        (CLEAN.replace("0.125", "inf"), '“mass” is infinite in data row 4'),
-        ("oops,a\n" + "1.5,a\n2.5,b\n" * 3, 'line 1.*“oops”'),
+        (CLEAN.replace("0.125", "inf"), "“mass” is infinite in data row 4"),
+        ("oops,a\n" + "1.5,a\n2.5,b\n" * 3, "line 1.*“oops”"),
         ("height,drink\n" + BODY, "2 names.*3 fields"),
         ("height,mass,drink\n", "no rows"),
         ("", "empty"),

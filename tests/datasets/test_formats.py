@@ -201,7 +201,7 @@ def test_sparse_arff_leaves_out_zeros_and_first_values(write):
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("x,clear,2024-01-02,0", 'Line 9.*"x".*"wind speed"'), ("1,clear", "Line 9.*2 values")],
+    [("x,clear,2024-01-02,0", "Line 9.*“x”.*“wind speed”"), ("1,clear", "Line 9.*2 values")],
 )
 def test_a_bad_arff_row_is_reported_with_its_place(write, row, message):
     with pytest.raises(InputError, match=message):
