@@ -83,7 +83,7 @@ def _evaluate(analysis: Analysis, imported: Imported, options: Namespace) -> rep
     if options.training or (options.folds is None and analysis.dataset.test):
         notes += analysis.fitted.density.notes
         return reports.evaluation(analysis, analysis.split, analysis.verdicts(), notes)
-    analysis = Analysis(replace(analysis.project, judged="training"), analysis.fitted)
+    analysis = analysis.following(replace(analysis.project, judged="training"))
     count = min(_DEFAULT_FOLDS, len(analysis.rows)) if options.folds is None else options.folds
     return reports.evaluation(analysis, f"{count} folds", cross_validate(analysis, count), notes)
 

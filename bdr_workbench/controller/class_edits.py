@@ -14,7 +14,11 @@ class ClassEdits:
         self._state = state
 
     def set_model(self, name: str) -> None:
-        self._set_settings("model", model=name)
+        project = self._state.project
+        if project.problem:
+            self._state.edit("model", replace(project, problem=project.problem.with_model(name)))
+        else:
+            self._set_settings("model", model=name)
 
     def set_option(self, name: str, value: object) -> None:
         """Change one of the model's settings. A number may be typed text; none means automatic."""
@@ -35,7 +39,7 @@ class ClassEdits:
         """Dragging (a gesture) moves all other priors; typing spares those that were typed."""
         analysis = self._state.current()
         priors = analysis.project.priors.with_value(
-            analysis.classes, analysis.data.sample.counts, name, value, typed=gesture is None
+            analysis.classes, analysis.data.natural_priors, name, value, typed=gesture is None
         )
         self._state.edit("prior", replace(self._state.project, priors=priors), gesture)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from bdr_workbench.controller.class_edits import ClassEdits
 from bdr_workbench.controller.data_edits import DataEdits
+from bdr_workbench.controller.drafts import Drafts
 from bdr_workbench.controller.loss_edits import LossEdits
 from bdr_workbench.controller.opening import Opening
 from bdr_workbench.controller.row_browser import RowBrowser
@@ -14,7 +15,6 @@ from bdr_workbench.datasets import load_example
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.figures import save_figure
 from bdr_workbench.model.project import Project
-from bdr_workbench.scenes.scene import Canvas
 
 
 class Controller(State):
@@ -28,10 +28,11 @@ class Controller(State):
         self.loss = LossEdits(self)
         self.view = ViewEdits(self)
         self.table = RowBrowser(self)
+        self.drafts = Drafts(self)
 
     @property
     def workers(self) -> tuple[Worker, ...]:
-        return self.open.loader, self.fitter, self.scorer, self.table.sorter
+        return self.open.loader, self.fitter, self.scorer, self.table.sorter, self.drafts.worker
 
     @property
     def activity(self) -> Activity | None:
@@ -48,9 +49,6 @@ class Controller(State):
     def shut_down(self) -> None:
         for worker in self.workers:
             worker.cancel()
-
-    def canvas_for(self, canvas: Canvas) -> Canvas:
-        return canvas
 
     def export_figure(self, figure: str, path: Path) -> None:
         if self.fit_pending:

@@ -46,10 +46,8 @@ def stepped(value: float, steps: int) -> float:
     for _ in range(abs(steps)):
         direction = 1 if steps > 0 else -1
         size = abs(value) * (1 + 1e-9 * direction * np.sign(value))
-        if size == 0 or 0.1 <= size < 1:
-            step = 0.01
-        elif size < 0.1:
-            step = 0.01 if size > 0.009 else 10.0 ** np.floor(np.log10(size))
+        if size < 1:
+            step = 0.05 if size > 0.5 else 0.01
         else:
             decade = 10.0 ** np.floor(np.log10(size))
             step = decade / 10 if size < 3 * decade else decade / 4

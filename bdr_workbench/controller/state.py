@@ -8,7 +8,8 @@ from bdr_workbench.controller.worker import Post, Worker
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.fitted import Fitted
-from bdr_workbench.model.project import FitRequest, Gaze, Project
+from bdr_workbench.model.project import Gaze, Project
+from bdr_workbench.theory.families import FAMILIES
 
 _QUICK_FIT = 2_000_000  # rows × features²: a few milliseconds for each class
 _QUICK_SCORE = 60_000  # rows × actions
@@ -16,8 +17,9 @@ _QUICK_SCORE = 60_000  # rows × actions
 
 def prepare(project: Project, previous: Fitted | None = None) -> Results:
     """Do all the slow work for a project, so that showing it and editing its loss are quick."""
-    analysis = Analysis(project, Fitted(project.fit_request, previous))
-    analysis.fitted.log_density("training")
+    request = project.fit_request
+    fitted = previous if previous and previous.request == request else Fitted(request, previous)
+    analysis = Analysis(project, fitted)
     analysis.plane.warm_up()
     return analysis.results()
 
@@ -33,7 +35,7 @@ class State:
         self.results = prepare(project)
         self.analysis = self.results.analysis
         self.history = self._last_good = History(project)
-        self._fitting: FitRequest | None = None
+        self._fitting: object = None  # what the fitter is preparing
 
     @property
     def project(self) -> Project:
@@ -41,7 +43,8 @@ class State:
 
     @property
     def fit_pending(self) -> bool:
-        return self.project.fit_request != self.analysis.fitted.request
+        """Whether the densities or the plane on show are about to be replaced."""
+        return self._fitting is not None
 
     @property
     def classes_pending(self) -> bool:
@@ -106,30 +109,38 @@ class State:
             listener(str(error))
 
     def _move_to(self, history: History) -> None:
-        project, fitted = history.present, self.analysis.fitted
-        request = project.fit_request
-        if request != fitted.request and (self.post is None or _is_quick_to_fit(project)):
+        project, shown = history.present, self.analysis
+        request, fitted = project.fit_request, shown.fitted
+        following = shown.following(project) if request == fitted.request else None
+        if following and following.has_plane:
+            self.fitter.cancel()
+            self.analysis, self._fitting = following, None
+            self.history = self._last_good = history
+            self._keep_results_up()
+        elif self.post is None or _is_quick_to_fit(project):
             prepared = prepare(project, fitted)
             self.history = history
-            self.fitter.cancel()
             self._fit_done(prepared)
             return
-        if request.has_classes_of(fitted.request):
-            self.analysis = Analysis(project, fitted)
-        self.history = history
-        if request == fitted.request:
-            self.fitter.cancel()
-            self._fitting, self._last_good = None, history
-            self._keep_results_up()
-        elif request != self._fitting:
-            self._fitting = request
+        else:
+            if request.has_classes_of(fitted.request):
+                # Until the new estimate comes, the loss and the priors act on the old one.
+                view = replace(project.view, axes=shown.project.view.axes)
+                self.analysis = shown.following(replace(project, view=view, judged=shown.split))
+            self.history = history
+            self._prepare_later(project, fitted)
+        self.announce()
+
+    def _prepare_later(self, project: Project, fitted: Fitted) -> None:
+        wanted = (project.fit_request, project.view.axes, project.judged)
+        if wanted != self._fitting:
+            self._fitting = wanted
             self.fitter.submit(
                 "Estimating the classes",
                 lambda _: prepare(project, fitted),
                 self._fit_done,
                 self._fit_failed,
             )
-        self.announce()
 
     def _fit_done(self, prepared: Results) -> None:
         self.scorer.cancel()
@@ -145,8 +156,11 @@ class State:
         # A running job is left to finish, so that figures keep arriving during a long drag.
         if not self.results_pending or self.scorer.activity:
             return
-        quick = len(analysis.rows) * len(analysis.loss.actions) <= _QUICK_SCORE
-        if self.post is None or (quick and analysis.fitted.has_log_density(analysis.split)):
+        cell_work = analysis.cell_count * len(analysis.dataset.features)
+        if (
+            self.post is None
+            or (len(analysis.rows) + cell_work) * len(analysis.loss.actions) <= _QUICK_SCORE
+        ):
             self.results = analysis.results()
         else:
             self.scorer.submit("Scoring", lambda _: analysis.results(), self._scored, self.report)
@@ -159,4 +173,6 @@ class State:
 
 
 def _is_quick_to_fit(project: Project) -> bool:
-    return len(project.source.table) * max(len(project.roles.features), 8) ** 2 <= _QUICK_FIT
+    family = FAMILIES.get(project.settings.model or "")
+    work = len(project.source.table) * max(len(project.roles.features), 8) ** 2
+    return work <= _QUICK_FIT and not (family and family.slow and not project.problem)

@@ -7,7 +7,9 @@ import numpy as np
 
 from bdr_workbench.arrays import Integers
 from bdr_workbench.controller.state import State
-from bdr_workbench.model.project import Point, Selection, Shading, View, Window
+from bdr_workbench.errors import InputError
+from bdr_workbench.model.explanation import parse_observations
+from bdr_workbench.model.project import Point, Selection, View, Window
 
 
 class ViewEdits:
@@ -26,8 +28,16 @@ class ViewEdits:
     def show_best_axes(self) -> None:
         self._set("axes", self._state.project.view.on_axes(()))
 
-    def set_shading(self, shading: Shading) -> None:
-        self._set("view", replace(self._state.project.view, shading=shading))
+    def set_show(self, show: str) -> None:
+        self._set("view", replace(self._state.project.view, show=show))
+
+    def set_overlay(self, name: str, shown: bool) -> None:
+        view = self._state.project.view
+        overlays = view.overlays | {name} if shown else view.overlays - {name}
+        self._set("marks", replace(view, overlays=overlays))
+
+    def set_tab(self, tab: str) -> None:
+        self._state.look(replace(self._state.project.view.gaze, tab=tab))
 
     def set_section(self, start: Point, end: Point, gesture: object = None) -> None:
         self._set("section line", replace(self._state.analysis.view, section=(start, end)), gesture)
@@ -41,7 +51,15 @@ class ViewEdits:
             self._look(window=window)
 
     def probe_point(self, point: Point) -> None:
-        self._look(probe=point, probed_row=None)
+        self._look(probe=point, probed_row=None, observations=())
+
+    def probe_observations(self, text: str) -> None:
+        """Ask for one decision on typed or pasted values of the plotted feature."""
+        plane = self._state.analysis.plane
+        if len(plane.axes) != 1:
+            raise InputError("Typed observations need a plot of one feature. Set y to (none).")
+        values = parse_observations(text, plane.features[0])
+        self._look(observations=values, probed_row=None)
 
     def probe_section(self, position: float) -> None:
         """Probe at a place on the posterior plot's axis."""
@@ -56,7 +74,9 @@ class ViewEdits:
     def set_selection(self, selection: Selection | None) -> None:
         """A single selected row is probed too."""
         if selection and len(selection.table_rows) == 1:
-            self._look(selection=selection, probed_row=int(selection.table_rows[0]))
+            self._look(
+                selection=selection, probed_row=int(selection.table_rows[0]), observations=()
+            )
         else:
             self._look(selection=selection)
 
@@ -67,13 +87,14 @@ class ViewEdits:
         if len(distances) and distances.min() <= 1:
             self.select(plane.rows.table_rows[plane.drawn[[distances.argmin()]]])
         else:
-            self._look(probe=point, probed_row=None, selection=None)
+            self._look(probe=point, probed_row=None, observations=(), selection=None)
 
     def select_within(self, window: Window) -> None:
         self.select(self._state.analysis.plane.rows_within(window))
 
     def _set(self, name: str, view: View, gesture: object = None) -> None:
-        self._state.edit(name, replace(self._state.project, view=view), gesture)
+        project = self._state.project
+        self._state.edit(name, replace(project, view=view).looking(project.view.gaze), gesture)
 
     def _look(self, **changes: Any) -> None:
         self._state.look(replace(self._state.analysis.view.gaze, **changes))

@@ -1,16 +1,18 @@
 """The stages that follow priors and loss: posteriors → risks → decisions → scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.datasets import Rows
+from bdr_workbench.model.cases import Cases
 from bdr_workbench.model.fitted import Fitted
 from bdr_workbench.model.plane import Plane
 from bdr_workbench.model.project import Point, Project, Split, View, Window
-from bdr_workbench.phrases import listed
+from bdr_workbench.phrases import counted, listed
+from bdr_workbench.theory.closed_forms import MOST_ENUMERATED, Cells, enumerate_cells
 from bdr_workbench.theory.dominance import never_chosen
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.rule import decide_many
@@ -19,7 +21,7 @@ from bdr_workbench.theory.scores import Scores, score
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    """A rule's decisions on some rows, and how they turned out."""
+    """A rule's decisions on some cases, and how they turned out."""
 
     decisions: Integers
     scores: Scores
@@ -29,12 +31,13 @@ class Verdicts:
 @dataclass(frozen=True, eq=False)
 class Results:
     analysis: "Analysis"
-    whole: Verdicts  # the rule on all features
+    whole: Verdicts | None  # the rule on all features; None with nothing to judge
     plane: Verdicts | None  # the rule on the plane's features, when there are others
+    cells: Cells | None  # the rule at every value of a discrete observation
 
 
 class Analysis:
-    """A project applied to its fitted densities."""
+    """A project applied to its densities."""
 
     def __init__(self, project: Project, fitted: Fitted | None = None) -> None:
         self.project = project
@@ -42,14 +45,35 @@ class Analysis:
         self.data = self.fitted.data
         self.dataset = self.data.dataset
         self.classes = self.data.classes
-        self.priors = project.priors.values(self.classes, self.data.sample.counts)
+        self.priors = project.priors.values(self.classes, self.data.natural_priors)
         self.whole_loss = project.loss or LossMatrix.zero_one(self.data.whole.class_names)
         self.loss = self.whole_loss.for_classes(self.classes)
         self.split: Split = project.judged if self.dataset.test else "training"
+        self._plane: Plane | None = None
+
+    def following(self, project: Project) -> "Analysis":
+        """Another project on the same densities, and on the same plane if that still applies."""
+        analysis = Analysis(project, self.fitted)
+        if self._plane and (analysis.view.axes, analysis.split) == (self.view.axes, self.split):
+            analysis._plane = self._plane
+        return analysis
+
+    def showing(self, show: str) -> "Analysis":
+        return self.following(replace(self.project, view=replace(self.project.view, show=show)))
+
+    @property
+    def cases(self) -> Cases:
+        return self.data.cases[self.split]
 
     @property
     def rows(self) -> Rows:
-        return self.data.rows(self.split)
+        """The judged cases: rows, or the means of groups of rows."""
+        return self.cases.rows
+
+    @property
+    def case_noun(self) -> str:
+        kind = "drawn" if self.project.problem else self.split
+        return f"{kind} {'row' if self.cases.group_of is None else 'group'}"
 
     @property
     def true_classes(self) -> tuple[str, ...]:
@@ -63,9 +87,15 @@ class Analysis:
         usable = view.axes and set(view.axes) <= set(self.data.sample.features)
         return view.on_axes(view.axes if usable else self.data.best_axes)
 
-    @cached_property
+    @property
+    def has_plane(self) -> bool:
+        return self._plane is not None
+
+    @property
     def plane(self) -> Plane:
-        return self.fitted.plane(self.view.axes, self.split)
+        if self._plane is None:
+            self._plane = Plane(self.dataset, self.cases, self.fitted.density, self.view.axes)
+        return self._plane
 
     @property
     def window(self) -> Window:
@@ -80,6 +110,19 @@ class Analysis:
         return tuple(self.loss.actions[a] for a in never_chosen(self.loss.values, self.priors))
 
     @property
+    def cell_count(self) -> int:
+        """How many cells `cells` lists."""
+        count = self.fitted.cell_count
+        return count if count <= MOST_ENUMERATED and self.cases.size == 1 else 0
+
+    @cached_property
+    def cells(self) -> Cells | None:
+        if not self.cell_count:
+            return None
+        features = len(self.dataset.features)
+        return enumerate_cells(self.fitted.density, features, self.priors, self.loss.values)
+
+    @property
     def verdict_inputs(self) -> tuple[object, ...]:
         """All that `results` depends on."""
         return (self.fitted, self.project.priors, self.loss, self.split, self.view.axes)
@@ -92,8 +135,10 @@ class Analysis:
         return scores.risk if self.project.priors.mode == "sample" else scores.risk_at_priors
 
     def results(self) -> Results:
+        if not len(self.rows):
+            return Results(self, None, None, self.cells)
         plane = None if self.plane.is_whole else self._judge(self.plane.log_density)
-        return Results(self, self.verdicts(), plane)
+        return Results(self, self.verdicts(), plane, self.cells)
 
     def verdicts(self) -> Verdicts:
         return self._judge(self.fitted.log_density(self.split))
@@ -106,15 +151,16 @@ class Analysis:
         scores = score(self.rows.labels, decisions, self.loss.values, self.priors, len(unseen))
         notes = []
         if unexplained:
-            notes.append(
-                f"No class can produce {unexplained:,} of the rows, so the priors decide those."
-            )
+            cases = counted(unexplained, self.case_noun)
+            notes.append(f"No class can produce {cases}, so the priors decide there.")
         if unseen:
             notes.append(f"A row of {listed(unseen)} costs its action's largest finite loss.")
         absent = np.flatnonzero(~scores.confusion[: len(self.classes)].any(axis=1))
         if len(absent):
             notes.append(
-                f"The test rows hold no {listed([self.classes[index] for index in absent])}, so "
-                "the risk at the priors weighs the other classes only."
+                f"The {self.case_noun}s hold no {listed(self.classes[index] for index in absent)}, "
+                "so the risk at the priors weighs the other classes only."
             )
+        if self.cases.group_of is not None and (spare := int((self.cases.group_of < 0).sum())):
+            notes.append(f"Not judged: {counted(spare, 'row')} too few for a whole group.")
         return Verdicts(decisions, scores, tuple(notes))

@@ -1,15 +1,20 @@
 """Why the rule decides as it does at the probed point."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.datasets import Feature
+from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.numbers import short_number
+from bdr_workbench.model.numbers import parse_number, short_number
 from bdr_workbench.model.project import Point
-from bdr_workbench.theory.rule import conditional_risk, decide, posterior
+from bdr_workbench.phrases import counted, listed
+from bdr_workbench.theory.density import Density
+from bdr_workbench.theory.groups import sum_by_group
+from bdr_workbench.theory.rule import conditional_risk, decide, is_zero, posterior
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +22,10 @@ class Explanation:
     """One value per class, then one risk per action."""
 
     subject: str
+    features: list[Feature]
+    density: Density  # of one observation of those features
+    point: Floats  # the observation, or the mean of several
+    draws: int  # how many observations the likelihoods are for
     priors: Floats
     log_likelihoods: Floats
     log_posteriors: Floats
@@ -25,7 +34,7 @@ class Explanation:
 
 
 def probed_row(analysis: Analysis) -> int | None:
-    """The probed row's index among the judged rows, if it is one of them."""
+    """The probed row's index among the judged cases, if it is one of them."""
     wanted = analysis.view.gaze.probed_row
     if wanted is None:
         return None
@@ -36,39 +45,79 @@ def probed_row(analysis: Analysis) -> int | None:
 
 def probe_position(analysis: Analysis) -> Point:
     """Where the probe stands. Until the user clicks, that is the middle of the picture."""
-    row, plane = probed_row(analysis), analysis.plane
+    row, plane, gaze = probed_row(analysis), analysis.plane, analysis.view.gaze
+    if gaze.observations:
+        return float(np.mean(gaze.observations)), 0.0
     if row is not None:
         x, y = plane.positions(np.array([row]))[0].tolist()
         return x, y
-    return analysis.view.gaze.probe or (sum(plane.home.x) / 2, sum(plane.home.y) / 2)
+    return gaze.probe or (sum(plane.home.x) / 2, sum(plane.home.y) / 2)
+
+
+def parse_observations(text: str, feature: Feature) -> tuple[float, ...]:
+    """Values between spaces, semicolons or commas. Among spaces, 1,5 is one and a half."""
+    if feature.categories is not None:
+        names = [name.strip() for name in re.split(r"[,;\t\n]", text) if name.strip()]
+        if unknown := [name for name in names if name not in feature.categories]:
+            raise InputError(f"{listed(unknown[:1])} is not one of {listed(feature.categories)}.")
+        return tuple(float(feature.categories.index(name)) for name in names)
+    parts = [
+        part.strip(",") for part in re.split(r"[\s;]+", text.strip(" \t\n[]()")) if part.strip(",")
+    ]
+    if len(parts) == 1 and re.fullmatch(r"\d+,\d+", parts[0]):
+        raise InputError(f"“{parts[0]}” could be one number or two. Use a point, or add a space.")
+    values = tuple(map(parse_number, parts[0].split(",") if len(parts) == 1 else parts))
+    if not np.isfinite(values).all():
+        raise InputError("An observation must be a finite number.")
+    return values
 
 
 def explain(analysis: Analysis, all_features: bool = False) -> Explanation:
     """By the rule on the plane or, for a row, by the rule on all features."""
-    row, plane = probed_row(analysis), analysis.plane
-    density = plane.density
-    if row is None:
-        point = np.array(probe_position(analysis)[: len(plane.axes)])
+    row, plane, typed = probed_row(analysis), analysis.plane, analysis.view.gaze.observations
+    features, density, prefix = plane.features, plane.marginal, ""
+    if typed:
+        points = np.array(typed)[:, None]
+        point, draws = points.mean(axis=0), len(typed)
+        log_density = sum_by_group(density.log_density(points), np.zeros(draws, np.intp), 1)
+    elif row is None:
+        point = plane.density.snapped(np.array([probe_position(analysis)[: len(plane.axes)]]))[0]
+        draws, log_density = plane.draws, plane.density.log_density(point[None, :])
     else:
-        point = analysis.rows.values[row, plane.columns]
-    subject = ", ".join(map(_feature_value, plane.features, point.tolist()))
-    if row is not None:
-        truth = analysis.true_classes[analysis.rows.labels[row]]
+        groups = analysis.cases.group_of
+        draws = 1 if groups is None else int((groups == row).sum())
+        point, log_density = analysis.rows.values[row, plane.columns], plane.log_density[:, [row]]
         if all_features:
-            density, point = analysis.fitted.density, analysis.rows.values[row]
-            subject = f"all {len(point)} features"
-        subject = f"Row {analysis.rows.table_rows[row] + 1:,}, truly {truth}: {subject}"
+            features, density = list(analysis.dataset.features), analysis.fitted.density
+            point = analysis.rows.values[row]
+            log_density = analysis.fitted.log_density(analysis.split)[:, [row]]
+        number, truth = analysis.rows.table_rows[row] + 1, analysis.rows.labels[row]
+        noun = "Row" if groups is None else "The group from row"
+        prefix = f"{noun} {number:,}, truly {analysis.true_classes[truth]}: "
 
-    log_density = density.log_density(point[None, :])
     belief = posterior(log_density, analysis.priors)
     return Explanation(
-        subject,
+        prefix + _describe(features, point, draws),
+        features,
+        density,
+        point,
+        draws,
         analysis.priors,
-        log_density[:, 0],
+        np.where(is_zero(log_density), -np.inf, log_density)[:, 0],
         belief.log[:, 0],
         conditional_risk(belief, analysis.loss.values)[:, 0],
         int(decide(belief, analysis.loss.values)[0]),
     )
+
+
+def _describe(features: list[Feature], point: Floats, draws: int) -> str:
+    several = counted(draws, "observation")
+    if len(features) > 2:
+        return f"{several} of " * (draws > 1) + f"all {len(features):,} features"
+    if draws > 1 and any(feature.categories for feature in features):
+        return several
+    values = ", ".join(map(_feature_value, features, point.tolist()))
+    return f"{several} with mean {values}" if draws > 1 else values
 
 
 def _feature_value(feature: Feature, value: float) -> str:

@@ -23,6 +23,8 @@ def parse_loss(text: str, classes: Sequence[str]) -> LossMatrix:
     """A whole loss. Where it names its rows or columns, they are matched by name."""
     cells = split_cells(text)
     names = set(classes)
+    while len(cells) > len(classes) and not any(cells[0][1:]) and not is_number(cells[0][0]):
+        cells.pop(0)  # a title
     header = (
         [_as_typed(cell, names) for cell in cells.pop(0)] if _has_header(cells, classes) else []
     )
@@ -43,7 +45,7 @@ def parse_loss(text: str, classes: Sequence[str]) -> LossMatrix:
         extra = [name for name in header if name not in known]
         columns = _positions(header, [*classes, *extra], "column")
         return LossMatrix.of([[row[c] for c in columns] for row in values], classes, extra)
-    return LossMatrix.of(values, classes, default_action_names(classes, width - len(classes)))
+    return LossMatrix.of(values, classes, default_action_names(classes, width - len(values)))
 
 
 def read_loss(path: Path, classes: Sequence[str]) -> LossMatrix:
@@ -80,14 +82,18 @@ def split_cells(text: str, decimal_comma: bool = False) -> Cells:
     if len(text.splitlines()) == 1 and "\t" not in text:
         text = re.sub(r"\]\s*,?\s*\[|;", "\n", text).strip("[]")
     lines = text.splitlines()
-    for separator in "\t;" + "," * (not decimal_comma):
+    readings = []
+    for separator in "\t;" + "," * (not decimal_comma) + " ":
         try:
-            rows = _filled(list(csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+            readings.append(
+                _filled(list(csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+            )
         except csv.Error:
-            continue
-        if rows and len(rows[-1]) > 1:
-            return rows
-    return _filled([line.split() for line in lines])
+            raise InputError("That text cannot be read as a table of losses.") from None
+    # The first separator that leaves a number in the last cell is the one in use.
+    split = [rows for rows in readings if any(len(row) > 1 for row in rows)]
+    fitting = [rows for rows in split if len(rows[-1]) > 1 and is_number(rows[-1][-1])]
+    return (fitting or split or readings)[0]
 
 
 def parse_block(cells: Cells) -> list[list[float]]:

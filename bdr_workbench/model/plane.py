@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
-from bdr_workbench.datasets import Dataset, Feature, Rows
+from bdr_workbench.datasets import Dataset, Feature
+from bdr_workbench.model.cases import Cases
 from bdr_workbench.model.project import Point, Range, Selection, Window
 from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.grid import TILE, DensityGrid
@@ -19,24 +20,29 @@ _JITTER = 0.32  # of a category's cell, to each side
 
 class Plane:
     def __init__(
-        self, dataset: Dataset, rows: Rows, density: Density, axes: tuple[str, ...]
+        self, dataset: Dataset, cases: Cases, density: Density, axes: tuple[str, ...]
     ) -> None:
-        self.dataset, self.rows, self.axes = dataset, rows, axes
+        self.dataset, self.cases, self.rows, self.axes = dataset, cases, cases.rows, axes
         self.columns = [dataset.feature_names.index(name) for name in axes]
         self.features = [dataset.features[column] for column in self.columns]
-        self.density = density.marginal(self.columns)
         self.is_whole = len(axes) == len(dataset.features)
+        in_order = self.columns == list(range(len(dataset.features)))
+        self.marginal = density if in_order else density.marginal(self.columns)
+        # The picture is of the mean of `draws` observations, where their mean is all that matters.
+        of_mean = self.marginal.of_mean(cases.size) if cases.size > 1 else None
+        self.density, self.draws = (of_mean, cases.size) if of_mean else (self.marginal, 1)
         self._grids: dict[tuple[Window, int, int], DensityGrid] = {}
         self._selected: tuple[Selection, Floats] | None = None
 
     @cached_property
     def log_density(self) -> Floats:
-        return self.density.log_density(self.rows.values[:, self.columns])
+        return self.cases.log_density(self.marginal, self.columns)
 
     @cached_property
     def placed(self) -> Integers:
-        """The rows that have a place on the plane."""
-        return np.flatnonzero(~np.isnan(self.rows.values[:, self.columns]).any(axis=1))
+        """The cases that have a place on the plane. A group has none on a plane of single rows."""
+        complete = ~np.isnan(self.rows.values[:, self.columns]).any(axis=1)
+        return np.flatnonzero(complete & (self.draws == self.cases.size))
 
     @cached_property
     def drawn(self) -> Integers:
@@ -44,7 +50,7 @@ class Plane:
 
     @cached_property
     def drawn_log_density(self) -> Floats:
-        return self.density.log_density(self.rows.values[self.drawn[:, None], self.columns])
+        return self.log_density[:, self.drawn]
 
     @cached_property
     def drawn_positions(self) -> Floats:
@@ -88,13 +94,20 @@ class Plane:
 
     @cached_property
     def home(self) -> Window:
-        """A window on all training and test rows."""
+        """A window on all training and test rows or, with few to go by, on the densities."""
         splits = [rows for rows in (self.dataset.training, self.dataset.test) if rows]
-        ranges = [
-            _padded_range(feature, np.concatenate([rows.values[:, column] for rows in splits]))
-            for column, feature in zip(self.columns, self.features, strict=True)
-        ]
+        points = [rows.values[:, self.columns] for rows in splits]
+        if self.draws > 1 or not points:
+            bulk = np.quantile(self._simulated, [0.002, 0.998], axis=1).reshape(-1, len(self.axes))
+            points = [self.rows.values[:, self.columns], bulk]
+        ranges = list(map(_padded_range, self.features, np.vstack(points).T))
         return Window(ranges[0], ranges[1] if len(ranges) == 2 else (0.0, 1.0))
+
+    @cached_property
+    def _simulated(self) -> Floats:
+        """Class × draw × feature."""
+        generator, classes = np.random.default_rng(0), range(len(self.dataset.class_names))
+        return np.array([self.density.sample(index, 4000, generator) for index in classes])
 
     def can_show(self, window: Window) -> bool:
         """Whether a window is neither absurdly wide nor too narrow to tell its pixels apart."""
@@ -107,11 +120,12 @@ class Plane:
     def default_section(self) -> tuple[Point, Point]:
         """A line through the two classes that lie farthest apart."""
         low, high = np.array([self.home.x, self.home.y]).T
-        scaled = (self.drawn_positions - low) / (high - low)
         labels = self.rows.labels[self.drawn]
         ends = np.array([[0.1, 0.5], [0.9, 0.5]])
-        if len(labels):
-            means = np.array([scaled[labels == label].mean(axis=0) for label in np.unique(labels)])
+        if len(self.axes) == 2:
+            classes = [self.drawn_positions[labels == label] for label in np.unique(labels)]
+            means = np.array([points.mean(axis=0) for points in classes or self._simulated])
+            means = (means - low) / (high - low)
             gaps = np.linalg.norm(means[:, None] - means, axis=2)
             if gaps.max() > 0.02:
                 pair = means[list(divmod(int(gaps.argmax()), len(means)))]

@@ -27,7 +27,7 @@ class Priors:
         weights = normalised(choice, len(classes)).tolist()
         return cls("custom", tuple(zip(classes, weights, strict=True)))
 
-    def values(self, classes: Sequence[str], counts: Integers) -> Floats:
+    def values(self, classes: Sequence[str], counts: Floats | Integers) -> Floats:
         if self.mode == "custom":
             weights = dict(self.weights)
             return normalised(
@@ -36,7 +36,12 @@ class Priors:
         return normalised(counts if self.mode == "sample" else counts > 0, len(counts))
 
     def with_value(
-        self, classes: Sequence[str], counts: Integers, name: str, value: float, typed: bool
+        self,
+        classes: Sequence[str],
+        counts: Floats | Integers,
+        name: str,
+        value: float,
+        typed: bool,
     ) -> "Priors":
         """Set one prior, and let the others make up the rest.
 

@@ -7,7 +7,10 @@ import numpy as np
 
 from bdr_workbench.arrays import Integers
 from bdr_workbench.datasets import Imported, Roles, Table
+from bdr_workbench.errors import InputError
 from bdr_workbench.model.priors import Priors
+from bdr_workbench.model.problem import Problem
+from bdr_workbench.model.sequences import MOST_ORDER
 from bdr_workbench.model.source import Origin, Source
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.settings import Settings
@@ -15,7 +18,8 @@ from bdr_workbench.theory.settings import Settings
 Point = tuple[float, float]
 Range = tuple[float, float]
 Split = Literal["training", "test"]
-Shading = Literal["regions", "posterior", "risk"]
+
+MOST_OBSERVATIONS = 10_000
 
 
 @dataclass(frozen=True)
@@ -54,23 +58,46 @@ class Gaze:
     axes: tuple[str, ...] = ()  # the plane that the window and the probe belong to
     window: Window | None = None
     probe: Point | None = None
+    observations: tuple[float, ...] = ()  # typed values of a single feature, probed together
     probed_row: int | None = None  # a row of the table
     selection: Selection | None = None
+    tab: str = "Regions"
 
 
 @dataclass(frozen=True)
 class View:
     axes: tuple[str, ...] = ()  # one or two features; none for the best-separating pair
-    shading: Shading = "regions"
+    show: str = "regions"  # the main plot's view
     section: tuple[Point, Point] | None = None
+    overlays: frozenset[str] = frozenset()  # extra marks, such as the hyperplane's w and x₀
     gaze: Gaze = Gaze()
 
     def on_axes(self, axes: tuple[str, ...]) -> "View":
         """The view of a plane, less whatever was placed on another one."""
         gaze = self.gaze
         if gaze.axes != axes:
-            gaze = replace(gaze, axes=axes, window=None, probe=None)
-        return View(axes, self.shading, self.section if axes == self.axes else None, gaze)
+            gaze = replace(gaze, axes=axes, window=None, probe=None, observations=())
+        section = self.section if axes == self.axes else None
+        return replace(self, axes=axes, section=section, gaze=gaze)
+
+
+@dataclass(frozen=True)
+class Structure:
+    """How rows hang together. By default each stands alone and gets its own decision."""
+
+    order: int = 0  # above 0, the label is a sequence, predicted from this many of its past states
+    group: str | None = None  # rows that share this column's value get one decision
+    observations: int = 1  # otherwise, this many rows of a class get one decision
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.order <= MOST_ORDER:
+            raise InputError(f"The order of a sequence must be from 1 to {MOST_ORDER}.")
+        if not 1 <= self.observations <= MOST_OBSERVATIONS:
+            raise InputError(f"A decision takes from 1 to {MOST_OBSERVATIONS:,} observations.")
+        if bool(self.order) + (self.group is not None) + (self.observations > 1) > 1:
+            raise InputError(
+                "A sequence, groups and a number of observations exclude each other. Choose one."
+            )
 
 
 @dataclass(frozen=True)
@@ -87,13 +114,15 @@ class FitRequest:
     roles: Roles
     classes: ClassChoice
     settings: Settings
+    structure: Structure
+    problem: Problem | None
 
     def has_classes_of(self, other: "FitRequest") -> bool:
-        return (self.table, self.roles.label, self.classes) == (
-            other.table,
-            other.roles.label,
-            other.classes,
+        ours, theirs = (
+            (each.table, each.roles.label, each.classes, each.structure.order, each.problem is None)
+            for each in (self, other)
         )
+        return ours == theirs
 
 
 @dataclass(frozen=True)
@@ -106,15 +135,28 @@ class Project:
     loss: LossMatrix | None = None  # over all classes, on or off; None for 0/1
     judged: Split = "test"  # falls back on training where there are no test rows
     view: View = View()
+    structure: Structure = Structure()
+    problem: Problem | None = None  # typed densities, which take the place of estimated ones
+    notes: str = ""
 
     @classmethod
     def of(cls, imported: Imported, origin: Origin | None = None) -> "Project":
         said = imported.assumptions + imported.doubts
-        return cls(Source(imported.table, origin, imported.layout, said), imported.roles)
+        source = Source(imported.table, origin, imported.layout, said)
+        # A lone column of states can only be a sequence.
+        return cls(source, imported.roles, structure=Structure(int(len(source.table.columns) == 1)))
+
+    @classmethod
+    def typed(cls, problem: Problem, title: str = "New problem") -> "Project":
+        priors = Priors("sample" if problem.kind == "chain" else "equal")
+        source = Source(problem.table(title))
+        return cls(source, problem.roles, priors=priors, problem=problem)
 
     @property
     def fit_request(self) -> FitRequest:
-        return FitRequest(self.source.table, self.roles, self.classes, self.settings)
+        return FitRequest(
+            self.source.table, self.roles, self.classes, self.settings, self.structure, self.problem
+        )
 
     def looking(self, gaze: Gaze) -> "Project":
         return replace(self, view=replace(self.view, gaze=gaze))
@@ -122,8 +164,16 @@ class Project:
     def with_roles(self, roles: Roles) -> "Project":
         """Other columns. A new label has other classes, so all that named the old ones goes."""
         if roles.label != self.roles.label:
-            view = View(shading=self.view.shading)
-            return Project(self.source, roles, settings=self.settings, view=view)
+            view, structure = View(show=self.view.show), self.structure
+            kept = Structure() if structure.group == roles.label else structure
+            return Project(
+                self.source,
+                roles,
+                settings=self.settings,
+                view=view,
+                structure=kept,
+                notes=self.notes,
+            )
         retyped = set(roles.categorical) != set(self.roles.categorical)
         kept = not retyped and set(self.view.axes) <= set(roles.features)
         return replace(self, roles=roles, view=self.view if kept else self.view.on_axes(()))

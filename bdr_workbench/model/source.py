@@ -28,8 +28,8 @@ class Origin:
 @dataclass(frozen=True, eq=False)
 class Source:
     table: Table
-    origin: Origin | None  # None for an example
-    layout: Layout  # as read, with every guess filled in
+    origin: Origin | None = None  # None where there is nothing to read again
+    layout: Layout = field(default_factory=Layout)  # as read, with every guess filled in
     assumptions: tuple[str, ...] = ()
 
     @property

@@ -27,7 +27,7 @@ def regions_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         return densities_scene(analysis, canvas)
 
     grid = plane.grid(window, canvas.width, canvas.height)
-    priors, loss, mode = analysis.priors, analysis.loss.values, analysis.view.shading
+    priors, loss, mode = analysis.priors, analysis.loss.values, analysis.view.show
     shading, scale = None, None
     if mode == "posterior":
         shading = posterior_map(grid, priors, parts.looks(analysis, analysis.classes, theme), theme)

@@ -1,11 +1,9 @@
 """The registry of views: each is a function from an analysis to a scene."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.project import Shading
 from bdr_workbench.scenes.profile import profile_scene
 from bdr_workbench.scenes.regions import regions_scene
 from bdr_workbench.scenes.scene import Canvas, Scene
@@ -13,11 +11,10 @@ from bdr_workbench.scenes.scene import Canvas, Scene
 SceneMaker = Callable[[Analysis, Canvas], Scene]
 
 
-def _shaded(shading: Shading, analysis: Analysis, canvas: Canvas) -> Scene:
+def _shaded(shading: str, analysis: Analysis, canvas: Canvas) -> Scene:
     if shading == "posterior" and len(analysis.plane.axes) == 1:
         return profile_scene(analysis, canvas)
-    project = replace(analysis.project, view=replace(analysis.view, shading=shading))
-    return regions_scene(Analysis(project, analysis.fitted), canvas)
+    return regions_scene(analysis.showing(shading), canvas)
 
 
 VIEWS: dict[str, SceneMaker] = {

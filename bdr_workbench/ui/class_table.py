@@ -61,7 +61,7 @@ class ClassTable(QTableWidget):
         self.setFrameShape(QTableWidget.Shape.NoFrame)
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        self.setEditTriggers(self.editTriggers() | QTableWidget.EditTrigger.SelectedClicked)
+        self.itemClicked.connect(self._clicked)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemChanged.connect(self._edited)
 
@@ -126,6 +126,10 @@ class ClassTable(QTableWidget):
         item = self.item(row, place)
         assert item is not None
         return item
+
+    def _clicked(self, item: QTableWidgetItem) -> None:
+        if item.flags() & Qt.ItemFlag.ItemIsEditable and self.state() != self.State.EditingState:
+            self.editItem(item)
 
     def _slid(self, row: int, notch: int) -> None:
         gesture = self._rows[row][0].gesture

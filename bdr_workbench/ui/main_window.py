@@ -32,10 +32,9 @@ from bdr_workbench.ui.file_dialogs import preferences, remember_files
 from bdr_workbench.ui.import_dialog import ImportDialog
 from bdr_workbench.ui.loss_panel import LossPanel
 from bdr_workbench.ui.menus import Menus
+from bdr_workbench.ui.pages import PAGES
 from bdr_workbench.ui.parameter_panel import ParameterPanel
-from bdr_workbench.ui.plot_panel import PlotPanel
 from bdr_workbench.ui.results_panel import ResultsPanel
-from bdr_workbench.ui.table_tab import TableTab
 from bdr_workbench.ui.theme import apply_theme, theme_named
 from bdr_workbench.ui.why_panel import WhyPanel
 from bdr_workbench.ui.widgets import Label, Panel, button, column, row
@@ -58,7 +57,7 @@ class MainWindow(QMainWindow):
 
         left = [DatasetPanel(controller), ParameterPanel(controller)]
         right = [LossPanel(controller), ResultsPanel(controller), WhyPanel(controller)]
-        pages = {"Regions": PlotPanel(controller), "Table": TableTab(controller)}
+        pages = {title: make(controller) for title, make in PAGES.items()}
         self._panels: list[Panel] = [*left, *pages.values(), *right]
         self.tabs = QTabWidget(objectName="tabs")
         for title, page in pages.items():

@@ -167,7 +167,7 @@ class Menus:
 
     def _export(self, figure: str | None) -> None:
         analysis = self._controller.analysis
-        name = figure or (analysis.view.shading if len(analysis.view.axes) == 2 else "regions")
+        name = figure or (analysis.view.show if len(analysis.view.axes) == 2 else "regions")
 
         def save(path: Path) -> None:
             if self._window.attempt(self._controller.export_figure, name, path):

@@ -42,7 +42,7 @@ class PlotPanel(Panel):
         view = controller.view
         self._across = Choice(lambda name: self.attempt(view.set_axis, 0, name))
         self._up = Choice(lambda name: self.attempt(view.set_axis, 1, name))
-        self._shading = Choice(lambda shading: self.attempt(view.set_shading, shading), 12)
+        self._shading = Choice(lambda shading: self.attempt(view.set_show, shading), 12)
         self.regions, self.posteriors = RegionsPlot(controller), PosteriorPlot(controller)
         self.legend, self._caption = Legend(), Label(tone="faint", wrap=True)
         described(self._across, "Feature across", "The feature on the horizontal axis", "xChoice")
@@ -85,14 +85,14 @@ class PlotPanel(Panel):
             return
         analysis, theme = self.controller.analysis, self.theme
         view = analysis.view
-        if self.differs("controls", analysis.data, view.axes, view.shading):
+        if self.differs("controls", analysis.data, view.axes, view.show):
             features = [(name, name) for name in analysis.data.sample.features]
             self._across.offer(features, view.axes[0])
             self._up.offer([(None, "(none)"), *features], (*view.axes, None)[1])
-            self._shading.offer(_SHADINGS, view.shading)
+            self._shading.offer(_SHADINGS, view.show)
             self._shading.setEnabled(len(view.axes) == 2)
 
-        canvas = self.controller.canvas_for(self.regions.canvas(theme))
+        canvas = self.controller.drafts.canvas_for(self.regions.canvas(theme))
         stale = self.controller.fit_pending
         if not self.differs("plots", analysis, canvas, stale):
             return

@@ -31,6 +31,8 @@ class SceneView(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self) -> None:
         axes = {side: _NumberAxis(side, maxTickLength=4) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
+        self.setAcceptDrops(False)  # so that a dropped file reaches the window
+        self.viewport().setAcceptDrops(False)
         self.shown: Scene | None = None
         self._axes: dict[str, Any] = axes
         self._box = self.getPlotItem().getViewBox()

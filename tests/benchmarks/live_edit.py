@@ -85,7 +85,7 @@ def prepared_window(application, folder, options):
     window.resize(1920, 1080)
     settle(application, window)
     window.controller.classes.set_model(options.model)
-    window.controller.view.set_shading(options.show)
+    window.controller.view.set_show(options.show)
     settle(application, window)
     return window
 

@@ -1,0 +1,10 @@
+"""The tabs in the middle of the window, by title."""
+
+from collections.abc import Callable
+
+from bdr_workbench.controller import Controller
+from bdr_workbench.ui.plot_panel import PlotPanel
+from bdr_workbench.ui.table_tab import TableTab
+from bdr_workbench.ui.widgets import Panel
+
+PAGES: dict[str, Callable[[Controller], Panel]] = {"Regions": PlotPanel, "Table": TableTab}

@@ -1,0 +1,98 @@
+"""Races are staged by parking the worker on an event, never by sleeping."""
+
+import threading
+
+import pytest
+
+from bdr_workbench.controller import Controller, state
+from bdr_workbench.controller.worker import Worker
+
+
+@pytest.fixture
+def slow(mailbox, monkeypatch):
+    """A controller whose fits go to the background and wait there for `release`."""
+    controller, prepare = Controller(post=mailbox.put), state.prepare
+    controller.release, controller.problems = threading.Event(), []
+    controller.on_problem.append(controller.problems.append)
+
+    def parked(*arguments):
+        if threading.current_thread() is not threading.main_thread():
+            assert controller.release.wait(60)
+        return prepare(*arguments)
+
+    monkeypatch.setattr(state, "_QUICK_FIT", 0)
+    monkeypatch.setattr(state, "_QUICK_SCORE", 0)
+    monkeypatch.setattr(state, "prepare", parked)
+    yield controller
+    controller.release.set()
+
+
+def test_only_the_latest_job_reports_and_waiting_ones_are_dropped(mailbox):
+    worker, started, release = (
+        Worker(mailbox.put, lambda: None),
+        threading.Event(),
+        threading.Event(),
+    )
+    ran, results = [], []
+
+    def job(number):
+        def work(_):
+            ran.append(number)
+            started.set()
+            assert release.wait(60)
+            return number
+
+        worker.submit("job", work, results.append, pytest.fail)
+
+    job(1)
+    assert started.wait(60)
+    job(2)
+    job(3)
+    release.set()
+    mailbox.deliver_until(lambda: not worker.activity)
+    assert (ran, results) == ([1, 3], [3])
+
+
+def test_a_loss_edit_made_during_a_fit_applies_to_its_result(slow, mailbox, controller):
+    for each in (slow, controller):
+        each.classes.set_model("gaussian-identity")
+        each.loss.type_cell(2, 1, "20")
+    assert slow.fit_pending
+    assert slow.analysis.fitted.family.name == "gaussian-full"
+    slow.release.set()
+    mailbox.deliver_until(lambda: not slow.results_pending)
+    assert (slow.results.whole.decisions == controller.results.whole.decisions).all()
+
+
+def test_cancel_goes_back_to_the_last_estimate(slow):
+    before = slow.project
+    slow.classes.use("setosa", False)
+    assert slow.classes_pending
+    slow.cancel()
+    assert (slow.project, slow.activity, slow.history.past) == (before, None, ())
+
+
+def test_a_fit_that_fails_is_reported_and_taken_back(slow, mailbox):
+    before = slow.project
+    slow.data.set_features([])
+    slow.release.set()
+    mailbox.deliver_until(lambda: slow.problems)
+    assert "no feature" in slow.problems[0]
+    assert slow.project == before
+
+
+def test_scores_follow_and_are_marked_until_they_do(slow, mailbox):
+    for text in ("5", "10", "20"):
+        slow.loss.type_cell(2, 1, text)
+    assert slow.results_pending
+    mailbox.deliver_until(lambda: not slow.results_pending)
+    assert slow.results.whole.scores.confusion[1].tolist() == [0, 44, 6]
+
+
+def test_a_cancelled_load_never_arrives(mailbox, iris_file, blobs_file):
+    controller = Controller(post=mailbox.put)
+    controller.open.files([iris_file])
+    controller.cancel()
+    controller.open.files([blobs_file("ab")])
+    mailbox.deliver_until(lambda: not controller.activity)
+    assert [step.name for step in controller.history.past] == ["open blobs.csv"]

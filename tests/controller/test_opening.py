@@ -1,0 +1,101 @@
+import pytest
+
+from bdr_workbench.errors import InputError
+
+TWO_LABELS = "x,colour,shape\n" + "".join(
+    f"{n * 0.37:.2f},{'red' if n % 2 else 'blue'},{'round' if n % 3 else 'flat'}\n"
+    for n in range(30)
+)
+
+
+@pytest.fixture
+def reviews(controller):
+    offered = []
+    controller.open.on_review.append(offered.append)
+    return offered
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("x,class\n1.5,a\n2.5,a\n", "one class"), ("\0\1\2", "neither text"), ("", "")],
+)
+def test_a_failed_load_leaves_the_project_as_it_was(controller, write, text, cause):
+    before = controller.history
+    with pytest.raises(InputError, match=cause or None):
+        controller.open.files([write(text)], ask=False)
+    assert controller.history is before
+
+
+def test_a_confident_guess_opens_at_once(controller, reviews, iris_file):
+    controller.open.files([iris_file])
+    assert (controller.project.source.table.name, reviews) == ("iris.csv", [])
+
+
+def test_a_stray_word_goes_to_review_and_can_be_declared_missing(controller, reviews, iris_file):
+    iris_file.write_text(iris_file.read_text().replace("4.9,3.1,1.5", "4.9,oops,1.5", 1))
+    controller.open.files([iris_file])
+    (review,) = reviews
+    assert not review.can_open
+    assert "oops" in review.problem
+    assert controller.project.source.table.name == "Iris"
+    review.set_layout("missing", ("oops",))
+    controller.open.accept(review)
+    assert controller.results.whole.scores.rows == 150
+
+
+def test_roles_and_kinds_can_be_changed_in_review(controller, reviews, write):
+    controller.open.files([write(TWO_LABELS)], ask=False)
+    controller.open.review()
+    (review,) = reviews
+    review.set_role("colour", "label")
+    review.set_role("shape", "feature")
+    review.set_kind("shape", "numeric")
+    controller.open.accept(review)
+    dataset = controller.analysis.dataset
+    assert dataset.class_names == ("blue", "red")
+    assert [(f.name, f.kind) for f in dataset.features] == [("x", "numeric"), ("shape", "numeric")]
+
+
+def test_a_wrong_separator_can_be_taken_back(controller, reviews, iris_file):
+    controller.open.files([iris_file])
+    controller.open.review()
+    (review,) = reviews
+    review.set_layout("separator", ";")
+    assert not review.can_open
+    review.guess_again()
+    assert review.summary == "150 rows · 4 features · 3 classes"
+
+
+def test_reading_the_same_file_again_keeps_the_loss(controller, reviews, iris_file):
+    controller.open.files([iris_file])
+    controller.loss.type_cell(2, 1, "20")
+    controller.open.review()
+    reviews[0].set_role("sepal width", "aside")
+    controller.open.accept(reviews[0])
+    assert controller.analysis.loss.cells[2][1] == 20
+    assert len(controller.analysis.dataset.features) == 3
+
+
+def test_test_rows_can_be_added_to_open_data(controller, iris_file, write):
+    controller.open.files([iris_file])
+    controller.loss.type_cell(2, 1, "20")
+    lines = iris_file.read_text().splitlines()
+    controller.open.test_files([write("\n".join(lines[:1] + lines[1::10]), "more.csv")])
+    assert (controller.analysis.split, controller.results.whole.scores.rows) == ("test", 15)
+    assert controller.analysis.loss.cells[2][1] == 20
+    controller.data.judge_on("training")
+    assert controller.results.whole.scores.rows == 150
+
+
+def test_a_pasted_table_opens(controller, iris_file):
+    controller.open.text(iris_file.read_text().replace(",", "\t"))
+    assert controller.results.whole.scores.errors == 3
+
+
+def test_a_new_label_starts_with_its_own_loss(controller, write):
+    controller.open.files([write(TWO_LABELS)], ask=False)
+    controller.data.set_label("colour")
+    controller.loss.type_cell(0, 1, "4")
+    controller.data.set_label("shape")
+    assert controller.analysis.loss.classes == ("flat", "round")
+    assert controller.analysis.loss.cells == ((0, 1), (1, 0))

@@ -1,0 +1,132 @@
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QScrollArea,
+    QTableView,
+)
+
+from bdr_workbench.datasets import EXAMPLES
+
+AWKWARD = ["$5-$10", "<=50K", "<b>x</b>", "=1+1", "_other"]
+
+
+def test_the_first_screen_shows_iris_classified(user):
+    assert "BDR Workbench" in user.window.windowTitle()
+    assert user["riskLabel"].text() == "Risk 0.02"
+    assert user.cells("confusionTable") == [["50", "0", "0"], ["0", "48", "2"], ["0", "1", "49"]]
+    assert isinstance(user["lossTable"], QTableView)
+    assert user["modelChoice"].currentData() == "gaussian-full"
+    for name in ("regionsPlot", "posteriorPlot", "parameterPanel"):
+        assert user[name].isVisible()
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.key)
+def test_every_example_opens_and_fits_a_small_screen(user, example):
+    user.trigger(f"example_{example.key}")
+    assert example.title in user.window.windowTitle()
+    assert user.controller.results.whole.scores.error_rate < 0.03
+    assert (user.window.width(), user.window.height()) == (1366, 768)
+    for side in user.window.findChildren(QScrollArea):
+        assert side.widget().width() <= side.viewport().width()
+
+
+def test_a_file_opens_by_dialog_and_then_from_the_recent_files(user, blobs_file):
+    user.trigger("open")
+    user.answer_dialog(blobs_file("ab"))
+    assert "blobs.csv" in user.window.windowTitle()
+    user.trigger("example_wine")
+    user.pick("recentMenu", "blobs.csv")
+    assert user["datasetSummary"].text() == "60 rows · 2 classes"
+
+
+def test_a_dropped_file_opens(user, blobs_file):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(blobs_file("ab")))])
+    where = QPointF(600, 300), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(user.window, kind(*where, Qt.KeyboardModifier.NoModifier))
+    user.settle()
+    assert "blobs.csv" in user.window.windowTitle()
+
+
+def test_no_part_of_the_window_swallows_a_drop(user):
+    for name in ("regionsPlot", "posteriorPlot", "lossTable"):
+        assert not user[name].acceptDrops()
+        assert not user[name].viewport().acceptDrops()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [(None, "absent.csv"), ("x,class\n1.5,a\n2.5,a", "one class")]
+)
+def test_a_bad_file_is_explained_with_no_dialog_and_iris_stays(start, write, tmp_path, text, cause):
+    user = start(write(text) if text else tmp_path / "absent.csv")
+    assert cause in user["problem"].text()
+    assert user["problem"].isVisible()
+    assert QApplication.activeModalWidget() is None
+    assert user["riskLabel"].text() == "Risk 0.02"
+
+
+def test_names_are_shown_as_typed(start, blobs_file):
+    user = start(blobs_file(AWKWARD))
+    model = user["lossTable"].model()
+    assert [model.headerData(n, Qt.Orientation.Vertical) for n in range(5)] == AWKWARD
+    assert "&lt;b&gt;" in model.headerData(2, Qt.Orientation.Vertical, Qt.ItemDataRole.ToolTipRole)
+    assert [key.text for key in user["page"].legend.keys[:5]] == AWKWARD
+    assert all(
+        label.textFormat() == Qt.TextFormat.PlainText for label in user.window.findChildren(QLabel)
+    )
+
+
+def test_every_control_has_a_tooltip_and_an_accessible_name(user):
+    for control in user.window.centralWidget().findChildren(QComboBox):
+        assert control.toolTip() and control.accessibleName()
+    for control in user.window.centralWidget().findChildren(QAbstractButton):
+        assert control.toolTip() or not control.text()
+
+
+@pytest.mark.parametrize("figure", ["Regions", "Profile", "Both"])
+def test_a_figure_is_exported_from_the_menu(user, tmp_path, figure):
+    user.trigger(f"export{figure}")
+    user.answer_dialog(tmp_path / "figure.svg")
+    text = (tmp_path / "figure.svg").read_text("utf-8")
+    assert ("along the section line" in text) == (figure != "Regions")
+    assert ("wrong by this rule" in text) == (figure != "Profile")
+
+
+def test_the_dark_theme_reaches_the_plots_and_is_remembered(user, start):
+    user.trigger("darkTheme")
+    assert user.pixels("posteriorPlot")[1, 1] == 0x171A21
+    assert start().pixels("regionsPlot")[1, 1] == 0x171A21
+
+
+def test_closing_during_a_long_job_exits_cleanly(tmp_path):
+    script = """
+import numpy as np, sys
+from PySide6.QtCore import QTimer
+from bdr_workbench.ui import application
+
+def forever(progress):
+    while True:
+        np.ones((400, 400)) @ np.ones((400, 400))
+
+def open_and_close(*arguments, open_window=application.open_window, **options):
+    window = open_window(*arguments, **options)
+    window.controller.fitter.submit("Working", forever, print, print)
+    QTimer.singleShot(0, window.close)
+    return window
+
+application.open_window = open_and_close
+sys.exit(application.run_window([]))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, timeout=120, check=False
+    )
+    assert (done.returncode, b"Traceback" in done.stderr) == (0, False)
