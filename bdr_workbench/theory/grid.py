@@ -11,9 +11,10 @@ from functools import cached_property
 
 import numpy as np
 
-from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.rule import (
+    TIE,
     Posterior,
     decide_many,
     deciding_loss,
@@ -22,6 +23,7 @@ from bdr_workbench.theory.rule import (
     log_weighted_sums,
     posterior,
     regret,
+    split_loss,
 )
 
 TILE = 8
@@ -142,9 +144,31 @@ class DensityGrid:
         contenders = lower <= upper.min(axis=0) + 1e-300
         only = (running.astype(np.float32) @ contenders).astype(np.int16)
         proven = contenders.sum(axis=0, dtype=np.int16) == 1
+        finite, infinite = split_loss(loss)
+        # Boundaries leave few tiles open; many mean that actions tie over whole areas.
+        if proven.mean() < 0.9 and not infinite[priors > 0].any(axis=0).all():
+            stakes = finite[:, running] / (np.abs(finite).max() or 1.0) * priors[:, None]
+            tiles = np.flatnonzero(~proven)
+            for action, won in self._won_on_a_tie(stakes, tiles, contenders[:, tiles]):
+                only[won], proven[won] = running[action], True
         # Where a class is ruled out, its infinite losses bar no action.
         proven &= ~self._ruled_out[np.isinf(loss).any(axis=1) & (priors > 0)].any(axis=0)
         return np.where(proven, only, np.int16(-1))
+
+    def _won_on_a_tie(
+        self, stakes: Floats, tiles: Integers, contenders: Booleans
+    ) -> Iterator[tuple[int, Integers]]:
+        """Each action with the tiles where it is the first contender and never worse than tied."""
+        firsts = contenders.argmax(axis=0)
+        for action in np.unique(firsts).tolist():
+            own, stake = firsts == action, stakes[:, [action]]
+            lowest, highest = self._lowest[:, tiles[own]], self._highest[:, tiles[own]]
+            excess = (stake - stakes).T
+            worst = np.maximum(excess, 0) @ highest + np.minimum(excess, 0) @ lowest
+            # Half the tolerance, and only where the risk is far from underflowing.
+            tolerance = TIE / 2 * (np.abs(stake).T @ lowest)[0]
+            safe = ((worst <= tolerance) | ~contenders[:, own]).all(axis=0) & (tolerance > 1e-250)
+            yield action, tiles[own][safe]
 
     def _over_tiles(self, extreme: np.ufunc) -> Floats:
         """The least or the greatest log density of each class in each tile."""

@@ -27,15 +27,17 @@ class Centred:
     def of(cls, points: Floats) -> "Centred":
         """Takes over `points` (feature × point)."""
         # Starting from an observed value makes a constant feature's variance exactly zero.
-        origin = points[:, 0].copy()
-        if not np.isnan(points.sum()):
-            points -= origin[:, None]
-            mean = points.mean(axis=1)
+        origin = np.where(np.isnan(points[:, 0]), 0.0, points[:, 0])
+        points -= origin[:, None]
+        mean = points.sum(axis=1) / points.shape[1]
+        if not np.isnan(mean).any():
             points -= mean[:, None]
             observed = np.full(len(points), points.shape[1])
             return cls(points, origin + mean, observed, np.einsum("fp,fp->f", points, points))
-        origin = np.nan_to_num(np.fmax.reduce(points, axis=1))
-        points -= origin[:, None]
+        largest = np.nan_to_num(np.fmax.reduce(points, axis=1))
+        shift = np.where(np.isnan(points[:, 0]), largest, 0.0)
+        points -= shift[:, None]
+        origin += shift
         observed = (~np.isnan(points)).sum(axis=1)
         mean = np.nansum(points, axis=1) / np.maximum(observed, 1)
         points -= mean[:, None]

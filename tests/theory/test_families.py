@@ -195,6 +195,7 @@ def test_the_mean_of_several_draws_gives_their_posteriors_or_is_not_offered(mode
 def test_the_default_puts_no_gaussian_on_categories():
     sample = sample_of([[0, 1], [1, 0]], [0, 1], [("a", "b"), ("c", "d")])
     assert family_for(None, sample).name == "categorical"
+    assert "a table instead" in fit("kernel", sample.points, [0, 1], sample.categories).notes[0]
     assert family_for(None, replace(sample, categories=[("a", "b"), None])).name == "gaussian-full"
 
 

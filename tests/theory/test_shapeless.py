@@ -31,13 +31,19 @@ def test_a_joint_histogram_matches_numpy_inside_its_outer_bins():
 
 @pytest.mark.parametrize("bins", [1, 4])
 def test_a_histogram_with_its_tails_integrates_to_one(bins):
-    xs = np.linspace(-1, 9, 200_001)
+    xs = np.linspace(-6, 14, 400_001)
     logs = fit("histogram", [0, 1, 3, 8], [0] * 4, bins=bins).log_density(xs[:, None])
     assert np.trapezoid(np.exp(logs[0]), xs) == pytest.approx(1, abs=1e-4)
 
 
 def test_a_value_past_a_histogram_does_not_silence_the_other_features():
     assert likeliest(fit("histogram", IRIS, SPECIES), [[6.5, 4.6, 5.8, 2.2]]) == 2
+
+
+def test_a_tie_in_an_outer_bin_holds_however_far_out():
+    density = fit("histogram", [0, 1, 0, 0, 1], [0, 0, 1, 1, 1], bins=2, smoothing=0)
+    belief = beliefs(density, np.geomspace(2, 1e12, 200)[:, None], [0.4, 0.6])
+    assert_allclose(belief.probabilities, 0.5, rtol=1e-13)
 
 
 def test_a_value_on_a_bin_edge_stays_in_its_bin_in_other_units():

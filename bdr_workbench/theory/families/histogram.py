@@ -20,7 +20,8 @@ from bdr_workbench.theory.tables import MOST_TABLE_CELLS, count_tables
 
 _MOST_AUTOMATIC_BINS = 200
 _BLOCK_CELLS = 2**16
-_TAIL = 0.01  # the decay length beyond an outer bin, in bin widths
+_TAIL = 0.01  # a tail's area, as a share of its bin's
+_DECAY = 4  # a power law keeps logarithms small far out, so that their rounding breaks no tie
 _NUDGE = 1e-5  # of a bin: a value on an edge goes to the upper bin in any units
 
 
@@ -53,7 +54,7 @@ class Bins:
         # With one bin both tails are its own.
         outer = np.log1p(_TAIL * (1 + (self.counts == 1)))
         terms = (
-            beyond / _TAIL
+            (_DECAY + 1) * np.log1p(beyond / (_DECAY * _TAIL))
             + np.log(self.widths)
             + outer * ((codes == 0) | (codes == self.counts - 1))
         )
@@ -109,7 +110,7 @@ class Histogram(Density):
         within = generator.uniform(
             -_TAIL * (codes == 0), 1 + _TAIL * (codes == self.bins.counts - 1)
         )
-        tails = generator.exponential(_TAIL, codes.shape)
+        tails = _DECAY * _TAIL * generator.pareto(_DECAY, codes.shape)
         within = np.where(within < 0, -tails, np.where(within > 1, 1 + tails, within))
         return np.asarray(self.bins.starts + (codes + within) * self.bins.widths)
 

@@ -57,10 +57,8 @@ class Neighbours(Density):
         )
 
     def log_density_on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        labels, class_count = self.training.labels.astype(np.intp), len(self.training.classes)
-        return self._logs(
-            votes_on_grid(self._search, labels, class_count, self.k, self._placed, xs, ys)
-        )
+        (search, labels), class_count = self._electorate, len(self.training.classes)
+        return self._logs(votes_on_grid(search, labels, class_count, self.k, self._placed, xs, ys))
 
     def marginal(self, columns: Sequence[int]) -> "Neighbours":
         training = self.training.columns(columns)
@@ -124,6 +122,15 @@ class Neighbours(Density):
             return np.zeros((1, points.shape[1]))
         whitened = self.spread.covariances[0].whiten(offsets[self.spread.informative])
         return whitened.clip(-_FARTHEST, _FARTHEST)
+
+    @cached_property
+    def _electorate(self) -> tuple[Search, Integers]:
+        """The rows that can ever vote, with their labels: of identical rows, the first k."""
+        rows, k = self._search.rows, self.k
+        order = np.lexsort(rows.T)
+        surplus = order[k:][(rows[order[k:]] == rows[order[:-k]]).all(axis=1)]
+        kept = np.delete(np.arange(len(rows)), surplus)
+        return Search(rows[kept], self._search.power), self.training.labels[kept].astype(np.intp)
 
     @cached_property
     def _search(self) -> Search:
