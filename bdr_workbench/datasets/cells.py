@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 from unicodedata import normalize
 
 import numpy as np
@@ -16,17 +16,19 @@ from bdr_workbench.datasets.wording import spell_number
 from bdr_workbench.phrases import counted, quoted
 
 Cell: TypeAlias = str | float
+Item = TypeVar("Item")
 
-_ALWAYS_MISSING = {
+ALWAYS_MISSING = {
     *("", "?", ".", "nan", "-nan", "na", "n/a", "n.a.", "<na>", "null", "\\n", "#n/a", "#na"),
     *("#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 }
 # Among words these can be categories: "None", or "-" beside "+".
-MISSING_AMONG_NUMBERS = _ALWAYS_MISSING | {
+MISSING_AMONG_NUMBERS = ALWAYS_MISSING | {
     *("none", "nil", "missing", "unknown", "-", "--", "---", "–", "—", "*", "..", "n.a", "n.d.")
 }
 SPELLING_OPTIONS = {True: "Read as one", False: "Keep apart"}
 _SAMPLE = 2000
+_BATCH = 50_000
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,14 @@ def spelling_key(word: str) -> str:
     return "".join(normalize("NFKC", word).casefold().split()).removesuffix(".")
 
 
+def sample_of(items: Sequence[Item]) -> Sequence[Item]:
+    return items[:: 1 + len(items) // _SAMPLE]
+
+
+def are_dates(sample: Sequence[str]) -> bool:
+    return sum(map(numerals.is_date, sample)) > 0.8 * len(sample)
+
+
 def read_cells(name: str, cells: Sequence[Cell], origin: Origin) -> Column:
     if set(map(type, cells)) == {float}:
         return number_column(name, np.array(cells), origin.findings)
@@ -73,15 +83,15 @@ def read_coded(name: str, codes: Integers, cells: Sequence[Cell], origin: Origin
     findings = origin.findings
     texts = [spell_cell(cell) for cell in cells]
     counts = np.bincount(codes, minlength=len(cells))
-    markers = _markers(MISSING_AMONG_NUMBERS, findings)
+    markers = missing_markers(MISSING_AMONG_NUMBERS, findings)
     is_gap = np.array([text.casefold() in markers for text in texts], dtype=bool)
     filled = np.flatnonzero(~is_gap)
-    sample = [texts[index] for index in filled[:: 1 + len(filled) // _SAMPLE]]
+    sample = [texts[index] for index in sample_of(filled.tolist())]
 
     def place(index: int) -> str:
         return origin.locate(int((codes == index).argmax()))
 
-    if sample and sum(map(numerals.is_date, sample)) > 0.8 * len(sample):
+    if are_dates(sample):
         dates = [None if gap else text for text, gap in zip(texts, is_gap.tolist(), strict=True)]
         return text_column(name, codes, dates, aside="dates")
 
@@ -93,9 +103,9 @@ def read_coded(name: str, codes: Integers, cells: Sequence[Cell], origin: Origin
             _offer_missing([texts[index] for index in np.flatnonzero(is_gap)], findings)
             return replace(number_column(name, values[codes], findings), template=template)
         if _are_strays(values, counts, is_word):
-            first = int(codes[is_word[codes].argmax()])
-            stray = _stray_message(name, texts[first], place(first), int(counts[is_word].sum()))
-            _offer_missing([texts[index] for index in np.flatnonzero(is_word)[:10]], findings)
+            rows = np.flatnonzero(is_word[codes])
+            strays = [texts[code] for code in dict.fromkeys(codes[rows].tolist())]
+            stray = report_stray(name, strays, origin.locate(int(rows[0])), len(rows), findings)
 
     missing = {texts[index] for index in np.flatnonzero(is_gap)}
     if not stray:
@@ -108,7 +118,7 @@ def read_coded(name: str, codes: Integers, cells: Sequence[Cell], origin: Origin
     return text_column(name, codes, words, stray=stray)
 
 
-def _markers(usual: set[str], findings: Findings) -> set[str]:
+def missing_markers(usual: set[str], findings: Findings) -> set[str]:
     return usual | {marker.casefold() for marker in findings.given.missing or ()}
 
 
@@ -136,7 +146,7 @@ def _numbers(
     marked = [text for text in written.values() if "," in text or "." in text]
     decimal = (
         origin.findings.given.decimal
-        or numerals.evident_decimal(marked[:: 1 + len(marked) // _SAMPLE])
+        or numerals.evident_decimal(sample_of(marked))
         or origin.decimal
     )
     if decimal is None:
@@ -154,9 +164,10 @@ def _numbers(
                 break
     if marked:
         origin.findings.settle("decimal", decimal)
-    values[list(written)] = np.array(
-        [numerals.read_number(text, decimal) for text in written.values()], dtype=float
-    )
+    for done, (index, text) in enumerate(written.items(), 1):
+        values[index] = numerals.read_number(text, decimal)
+        if done % _BATCH == 0:
+            origin.findings.progress(0.0, f"Reading column {quoted(name)}")
     return values, template
 
 
@@ -171,7 +182,10 @@ def _are_strays(values: Floats, counts: Integers, is_word: Booleans) -> bool:
     return bool(rare or (measured and numbers > words))
 
 
-def _stray_message(name: str, word: str, place: str, count: int) -> str:
+def report_stray(name: str, words: list[str], place: str, count: int, findings: Findings) -> str:
+    """The message for words among numbers, of which the first is at this place."""
+    _offer_missing(words[:10], findings)
+    word = words[0]
     others = f" ({counted(count, 'such cell')} in all)" if count > 1 else ""
     return (
         f"Column {quoted(name)} holds numbers, but {place} has {quoted(word)}{others}. Correct "
@@ -181,7 +195,7 @@ def _stray_message(name: str, word: str, place: str, count: int) -> str:
 
 def _missing_among_words(gaps: set[str], words: set[str], found: Findings) -> set[str]:
     """Those of the markers, missing among numbers, that are missing among these words too."""
-    markers = _markers(_ALWAYS_MISSING, found)
+    markers = missing_markers(ALWAYS_MISSING, found)
     missing = {text for text in gaps if text.casefold() in markers}
     words = words | (gaps - missing)
     asked = {marker.casefold() for marker in found.given.missing or ()}

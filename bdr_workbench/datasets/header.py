@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bdr_workbench.datasets import numerals
 from bdr_workbench.datasets.cells import MISSING_AMONG_NUMBERS, Cell
@@ -22,6 +23,7 @@ def is_comment(cells: Sequence[Cell]) -> bool:
     return first.startswith(COMMENT_MARKS) and first.casefold() not in MISSING_AMONG_NUMBERS
 
 
+@lru_cache(maxsize=4096)  # the top of a table is looked at several times, and repeats itself
 def kind_of(text: str) -> str:
     if text.casefold() in MISSING_AMONG_NUMBERS:
         return "gap"

@@ -59,7 +59,9 @@ def split_unit(text: str) -> tuple[str, str]:
 
 
 def is_number(text: str) -> bool:
-    bare = text if PLAIN_NUMBER.fullmatch(text) else split_unit(text)[0]
+    if PLAIN_NUMBER.fullmatch(text):
+        return True
+    bare = split_unit(text)[0]
     return any(read_number(bare, decimal) is not None for decimal in ".,")
 
 

@@ -19,7 +19,7 @@ from bdr_workbench.phrases import listed, quoted
 class Column:
     name: str
     values: Floats  # float64; in a text column, indices into levels; NaN is missing
-    levels: tuple[str, ...] | None = None  # all in use, and sorted, so values sort as text does
+    levels: Sequence[str] | None = None  # all in use, and sorted, so values sort as text does
     is_label: bool = False  # the file or the layout says so
     is_nominal: bool = False  # the file says that these numbers are categories
     aside: str = ""  # why the column is no feature unless asked for, such as "dates"
@@ -66,7 +66,6 @@ def distinct(values: Floats) -> Floats:
 
 def text_column(name: str, codes: Integers, texts: Sequence[str | None], **facts: Any) -> Column:
     """The column of texts[code] for each code. None, and the code -1, are missing."""
-    # Sorting positions needs no hashing, which counts when a million rows each have an ID.
     order = [index for index, text in enumerate(texts) if text is not None]
     order.sort(key=lambda index: texts[index] or "")
     ordered = np.array(texts, dtype=object)[order]

@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
+import warnings
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,10 +29,14 @@ MEMORY_SCRIPT = """
 import re, sys, pandas, charset_normalizer
 from pathlib import Path
 from bdr_workbench.datasets import load_dataset
+from bdr_workbench.errors import InputError
 status = lambda key: int(re.search(key + r":\\s+(\\d+)", Path("/proc/self/status").read_text())[1])
 before = status("VmRSS")
-data = load_dataset(sys.argv[1])
-print((status("VmHWM") - before) * 1024, data.training.values.nbytes)
+try:
+    array = load_dataset(sys.argv[1]).training.values.nbytes
+except InputError:
+    array = 0
+print((status("VmHWM") - before) * 1024, array)
 """
 
 
@@ -62,6 +67,23 @@ def with_ids():
     return sample(MILLION).round(4).assign(id=[f"s{row}" for row in range(MILLION)])
 
 
+def with_times():
+    times = pd.date_range("2024-01-01", periods=MILLION, freq="s")
+    return sample(MILLION).round(4).set_index(times).reset_index(names="time")
+
+
+def with_random_ids():
+    keys = np.random.default_rng(1).bytes(16 * MILLION).hex()
+    ids = [keys[start : start + 32] for start in range(0, len(keys), 32)]
+    return sample(MILLION).round(4).assign(id=ids)
+
+
+def with_stray_word():
+    frame = sample(MILLION).astype({"x1": object})
+    frame.loc[700_000, "x1"] = "oops"
+    return frame
+
+
 def save_arff(path):
     header = "".join(f"@attribute x{n} real\n" for n in range(4))
     rows = sample(200_000).round(4).to_csv(index=False, header=False)
@@ -83,6 +105,9 @@ CASES = {
     "CSV, 1M × 4, decimal commas": text(lambda: sample(MILLION).round(4), sep=";", decimal=","),
     "CSV, 1M × 4, 1% missing": text(with_gaps),
     "CSV, 1M × 4, text IDs": text(with_ids),
+    "CSV, 1M × 4, random 32-digit IDs": text(with_random_ids),
+    "CSV, 1M × 4, time stamps": text(with_times),
+    "CSV, 1M × 4, one stray word": text(with_stray_word),
     "CSV, 10k × 784": text(lambda: sample(10_000, 784).round(2)),
     "MAT, 28 × 28 × 60k": (".mat", save_images, loadmat),
     "npz, 1M × 20": (
@@ -130,18 +155,25 @@ def peak_memory(path):
     return f"{peak / max(array, path.stat().st_size):.1f}×"
 
 
+def build_or_refuse(imported):
+    """A stray word is timed up to its message."""
+    if not any(column.stray for column in imported.table.columns):
+        build_dataset(imported.table, imported.roles)
+
+
 def measure(path, reference, pairs):
     rounds = []
     for _ in range(pairs + 1):
         theirs, _ = seconds(reference, path)
         table, imported = seconds(import_files, path)
-        dataset, _ = seconds(build_dataset, imported.table, imported.roles)
+        dataset, _ = seconds(build_or_refuse, imported)
         rounds.append((theirs, table + dataset, table / theirs, (table + dataset) / theirs))
     return [statistics.median(column) for column in zip(*rounds[1:], strict=True)]
 
 
 def main():
-    print(f"{'':30}{'library':>9}{'ours':>9}{'to table':>10}{'to dataset':>12}  peak memory")
+    warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # about the stray word
+    print(f"{'':34}{'library':>9}{'ours':>9}{'to table':>10}{'to dataset':>12}  peak memory")
     with TemporaryDirectory() as folder:
         for name, (suffix, save, reference) in CASES.items():
             if all(word in name for word in sys.argv[1:]):
@@ -150,7 +182,7 @@ def main():
                 is_text = suffix == ".csv"
                 theirs, ours, table, dataset = measure(path, reference, 9 if is_text else 3)
                 memory = peak_memory(path) if is_text else ""
-                print(f"{name:30}{theirs:8.2f}s{ours:8.2f}s{table:9.2f}×{dataset:11.2f}×  {memory}")
+                print(f"{name:34}{theirs:8.2f}s{ours:8.2f}s{table:9.2f}×{dataset:11.2f}×  {memory}")
 
 
 if __name__ == "__main__":

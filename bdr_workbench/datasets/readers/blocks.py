@@ -7,26 +7,23 @@ those goes through the same row checks as a small file, so that both give one re
 import csv
 import io
 import os
-from collections import Counter, deque
-from collections.abc import Collection, Iterable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
-import pandas as pd
 
-from bdr_workbench.datasets.cells import (
-    MISSING_AMONG_NUMBERS,
-    Origin,
-)
+from bdr_workbench.datasets.cells import Origin
 from bdr_workbench.datasets.grid import Grid, Record, as_variable, data_rows, without_footer
-from bdr_workbench.datasets.header import COMMENT_MARKS, kind_of
+from bdr_workbench.datasets.header import kind_of
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CELLS, MAX_ROWS, check_table
 from bdr_workbench.datasets.numerals import is_date
-from bdr_workbench.datasets.readers.column_store import ColumnStore, Piece, gaps_of, length_of
+from bdr_workbench.datasets.readers.block_parser import BlockParser
+from bdr_workbench.datasets.readers.column_store import ColumnStore, Piece, length_of
 from bdr_workbench.datasets.readers.dialect import Dialect, OpenQuoteError
 from bdr_workbench.datasets.text import decode
 from bdr_workbench.datasets.variable import Variable
@@ -35,6 +32,9 @@ from bdr_workbench.errors import InputError
 BLOCK_BYTES = 2**21
 BLOCK_BYTES_PER_COLUMN = 2**13
 _TAIL_BYTES = 2**11
+_TOP_ROWS = 400
+_TOP_CELLS = 20_000
+_NUMBER_LENGTH = 20
 _WORKERS = min(4, os.cpu_count() or 1)
 
 
@@ -55,29 +55,30 @@ class BlockReader:
             stream.readline()
         self._start = stream.tell()
         self._spans: list[tuple[int, int, int]] = []  # offset, size and rows of each block
-        # Each spelling of "missing" slows pandas down, so it is told only those that turn up.
-        self._markers: frozenset[str] = frozenset()
-        self._uncoded: set[int] = set()  # text columns that pandas should not make categorical
 
     def read(self, head: str) -> Variable:
         grid = self._grid
         expected_rows = self._size * (head.count("\n") + 1) / len(head)
         if expected_rows > min(MAX_ROWS, MAX_CELLS / grid.width) / 2:
             expected_rows = self._count_rows()
-        top = islice(
-            data_rows(self._dialect.records(head, grid.source), grid), 1 + 500 // grid.width
-        )
-        cells = [(index, str(cell)) for _, row in top for index, cell in enumerate(row)]
-        wordy = {index for index, cell in cells if kind_of(cell.strip()) == "word" or is_date(cell)}
-        self._markers = _markers_among(cell for _, cell in cells)
-        repeated = {index for (index, _), count in Counter(cells).items() if count > 1}
-        self._uncoded = wordy - repeated if len(cells) > 30 * grid.width else set()
-
-        capacity = int(1.2 * expected_rows)
-        stores = self._gather(wordy, capacity)
-        if turned := {index for index, store in enumerate(stores) if store.turned_to_text}:
-            stores.clear()
-            stores = self._gather(wordy | turned, capacity)
+        rows = data_rows(self._dialect.records(head, grid.source), grid)
+        top = [row for _, row in islice(rows, min(_TOP_ROWS, 1 + _TOP_CELLS // grid.width))]
+        cells = [list(map(str, column)) for column in zip(*top, strict=True)]
+        glance = [column[: 1 + 500 // grid.width] for column in cells]
+        wordy = {index for index, column in enumerate(glance) if any(map(_is_text, column))}
+        varied = {
+            index: max(map(len, cells[index]))
+            for index in wordy
+            if len(set(cells[index])) > max(15, len(top) / 8)
+        }
+        stores: list[ColumnStore] = []
+        while not stores:
+            parser = BlockParser(grid, wordy, varied)
+            parser.expect(cell for column in glance for cell in column)
+            stores = self._gather(parser, int(1.2 * expected_rows))
+            if turned := {index for index, store in enumerate(stores) if store.turned_to_text}:
+                wordy, varied = wordy | turned, varied | dict.fromkeys(turned, _NUMBER_LENGTH)
+                stores = []
         origin = Origin(self._findings, self._locate, grid.decimal, self._dialect.usual_decimal)
         columns = []
         for name, store in zip(grid.names, stores, strict=True):
@@ -123,11 +124,11 @@ class BlockReader:
             for start in range(0, offset, BLOCK_BYTES)
         )
 
-    def _gather(self, wordy: Collection[int], capacity: int) -> list[ColumnStore]:
-        stores = [ColumnStore(capacity, index in wordy) for index in range(self._grid.width)]
+    def _gather(self, parser: BlockParser, capacity: int) -> list[ColumnStore]:
+        stores = [ColumnStore(capacity, index in parser.types) for index in range(self._grid.width)]
         self._spans = []
         rows = 0
-        for block in self._blocks(wordy):
+        for block in self._blocks(parser):
             rows += block.rows
             check_table(self._grid.source, rows, self._grid.width)
             self._spans.append((block.offset, block.size, block.rows))
@@ -137,14 +138,15 @@ class BlockReader:
             self._findings.progress(done, f"Reading {self._grid.source}")
         return stores
 
-    def _blocks(self, wordy: Collection[int]) -> Iterator[_Block]:
+    def _blocks(self, parser: BlockParser) -> Iterator[_Block]:
         raw = self._raw_blocks()
         queue: deque[tuple[int, bytes, Future[list[Piece] | None]]] = deque()
         unfinished = b""  # a block that ended inside a quoted field
         with ThreadPoolExecutor(_WORKERS) as pool:
             while True:
                 for offset, data in islice(raw, _WORKERS + 1 - len(queue)):
-                    queue.append((offset, data, pool.submit(self._parse_plain, data, wordy)))
+                    parsed = pool.submit(parser.parse_plain, data, self._dialect)
+                    queue.append((offset, data, parsed))
                 if not queue:
                     return
                 offset, data, parsed = queue.popleft()
@@ -153,7 +155,7 @@ class BlockReader:
                 if pieces is None or unfinished or is_last:
                     offset, data = offset - len(unfinished), unfinished + data
                     try:
-                        pieces = self._parse_checked(offset, data, wordy, is_last)
+                        pieces = self._parse_checked(offset, data, parser, is_last)
                     except OpenQuoteError:
                         if is_last:
                             raise
@@ -162,75 +164,6 @@ class BlockReader:
                     unfinished = b""
                 if pieces:
                     yield _Block(offset, len(data), length_of(pieces[0]), pieces)
-
-    def _parse(
-        self, data: bytes, separator: str, quote: str, wordy: Collection[int]
-    ) -> list[Piece]:
-        decimal = self._grid.decimal or "."
-        markers = self._markers
-        numeric = [index for index in range(self._grid.width) if index not in wordy]
-        missing: Any = dict.fromkeys(numeric, markers) if markers else None
-        frame = pd.read_csv(
-            io.BytesIO(data),
-            sep=r"\s+" if separator == " " else separator,
-            quotechar=quote,
-            decimal="." if decimal == separator else decimal,
-            header=None,
-            index_col=False,
-            skipinitialspace=b" " in data,
-            keep_default_na=False,
-            na_values=missing,
-            dtype={index: object if index in self._uncoded else "category" for index in wordy},
-            low_memory=False,
-        )
-        columns = [column for _, column in frame.items()]
-        if retyped := {index for index, column in enumerate(columns) if _is_retyped(column)}:
-            self._uncoded = self._uncoded | retyped
-            return self._parse(data, separator, quote, wordy)
-        pieces = list(map(_piece, columns))
-        unread = [p for i, p in enumerate(pieces) if isinstance(p, tuple) and i not in wordy]
-        found = _markers_among(text for _, texts in unread for text in texts)
-        if found <= markers:
-            return pieces
-        self._markers |= found
-        return self._parse(data, separator, quote, wordy)
-
-    def _parse_plain(self, data: bytes, wordy: Collection[int]) -> list[Piece] | None:
-        """The block's columns, or None unless each line is plainly one whole row."""
-        try:
-            pieces = self._parse(data, self._dialect.separator, self._dialect.quote, wordy)
-        except (ValueError, IndexError):
-            return None
-        if len(pieces) != self._grid.width:
-            return None
-        texts = [piece[1] for piece in pieces if isinstance(piece, tuple)]
-        if any("\n" in "".join(words) for words in texts):
-            return None
-        first = pieces[0]
-        if isinstance(first, tuple) and any(word.startswith(COMMENT_MARKS) for word in first[1]):
-            return None
-        return None if self._may_be_padded(data, pieces) else pieces
-
-    def _may_be_padded(self, data: bytes, pieces: list[Piece]) -> bool:
-        """Whether a line may be short or hold nothing. Either ends in a gap."""
-        is_empty = gaps_of(pieces[-1])
-        if not is_empty.any():
-            return False
-        for piece in pieces:
-            is_empty &= gaps_of(piece)
-        separator = self._dialect.separator
-        if is_empty.any() or any(
-            isinstance(p, tuple) and separator in "".join(p[1]) for p in pieces
-        ):
-            return True
-        # pandas refuses a long row, so the right number of fields in all means no short one.
-        characters = np.frombuffer(data, np.uint8)
-        if separator == " ":
-            is_space = characters <= ord(" ")
-            fields = np.count_nonzero(is_space[:-1] & ~is_space[1:]) + (not is_space[0])
-        else:
-            fields = np.count_nonzero(characters == ord(separator)) + len(is_empty)
-        return bool(fields != len(is_empty) * self._grid.width)
 
     def _rows(self, data: bytes, first_line: int, is_last: bool, found: Findings) -> list[Record]:
         text = decode(data, self._grid.source)
@@ -242,7 +175,7 @@ class BlockReader:
         )
 
     def _parse_checked(
-        self, offset: int, data: bytes, wordy: Collection[int], is_last: bool
+        self, offset: int, data: bytes, parser: BlockParser, is_last: bool
     ) -> list[Piece]:
         # Counting the lines before a block takes time, so it waits until there is a message.
         trial = self._findings.branch()
@@ -256,7 +189,7 @@ class BlockReader:
             return []
         tidy = io.StringIO()
         csv.writer(tidy, delimiter="\t", lineterminator="\n").writerows(cells for _, cells in rows)
-        return self._parse(tidy.getvalue().encode(), "\t", '"', wordy)
+        return parser.parse(tidy.getvalue().encode())
 
     def _locate(self, row: int) -> str:
         for offset, size, rows in self._spans:
@@ -268,25 +201,5 @@ class BlockReader:
         raise IndexError(row)
 
 
-def _markers_among(texts: Iterable[str]) -> frozenset[str]:
-    return frozenset(text for text in texts if text.strip().casefold() in MISSING_AMONG_NUMBERS)
-
-
-def _is_retyped(column: "pd.Series[float]") -> bool:
-    """pandas makes 007 a 7, and TRUE a True, when all the categories in a block allow it."""
-    return (
-        isinstance(column.dtype, pd.CategoricalDtype)
-        and column.dtype.categories.dtype.kind in "biuf"
-    )
-
-
-def _piece(column: "pd.Series[float]") -> Piece:
-    if column.dtype.kind in "iuf":
-        return column.to_numpy()
-    if column.dtype == "category":
-        coded = pd.Categorical(column)
-        codes, texts = coded.codes, coded.categories.tolist()
-    else:
-        codes, found = column.factorize()
-        texts = found.tolist()
-    return codes, list(map(str, texts))
+def _is_text(cell: str) -> bool:
+    return kind_of(cell.strip()) == "word" or is_date(cell)

@@ -34,6 +34,7 @@ class OpenQuoteError(InputError):
 class Dialect:
     separator: str
     quote: str = '"'
+    joins_phrases: bool = False  # a space inside a label or a time stamp separates nothing
 
     @property
     def usual_decimal(self) -> str:
