@@ -15,10 +15,14 @@ RESCUE_SHRINKAGE = 0.1  # classifies digits two to three times better than a tok
 MOST_ROWS_PER_CLASS = 20_000  # for the families whose cost per row is high
 
 
-def class_moments(sample: Sample) -> tuple[list[Centred], Floats, Floats]:
+def class_moments(
+    sample: Sample, scatter_only: bool = False
+) -> tuple[list[Centred], Floats, Floats]:
     """Each class centred, then each feature's mean and variance over all classes."""
     with np.errstate(over="ignore", invalid="ignore"):
-        classes = [Centred.of(sample.of_class(index)) for index in range(len(sample.classes))]
+        classes = (scatter_only and _summed(sample)) or [
+            Centred.of(sample.of_class(index)) for index in range(len(sample.classes))
+        ]
         mean, variances = overall_moments(classes)
     if huge := list(compress(sample.features, ~np.isfinite(variances))):
         raise InputError(f"The values of {listed(huge)} are too large to square. Use larger units.")
@@ -31,6 +35,16 @@ def class_moments(sample: Sample) -> tuple[list[Centred], Floats, Floats]:
             f"The values of {listed(tiny)} are too small to square. Use smaller units."
         )
     return classes, mean, variances
+
+
+def _summed(sample: Sample) -> list[Centred]:
+    """Every class's scatter, or nothing where working on a copy is needed or is quicker."""
+    points, count = sample.points, len(sample.classes)
+    # With few rows per class, the scatters would be larger than the data.
+    if not points.flags.c_contiguous or len(points) < count * max(points.shape[1], 1000):
+        return []
+    classes = [Centred.summed(points, np.flatnonzero(sample.labels == j)) for j in range(count)]
+    return list(filter(None, classes)) if all(classes) else []
 
 
 def constant_notes(sample: Sample, informative: Booleans) -> list[str]:

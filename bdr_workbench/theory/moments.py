@@ -8,6 +8,7 @@ import numpy as np
 from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.theory.covariance import Covariance
 
+_BLOCK_CELLS = 2**15
 _MOST_EM_STEPS = 2000
 _EM_WORK = 2e10  # multiplications after which EM stops, with a note
 _EM_TOLERANCE = 1e-11
@@ -22,6 +23,29 @@ class Centred:
     mean: Floats  # 0 for a feature that was never observed
     observed: Integers
     squares: Floats
+    scatter: Floats | None = None  # offsets × offsetsᵀ, where the offsets were not kept
+
+    @classmethod
+    def summed(cls, points: Floats, members: Integers) -> "Centred | None":
+        """The scatter of some rows of `points`, in one pass and with no copy; None with gaps."""
+        size = points.shape[1]
+        step = min(max(2048, _BLOCK_CELLS // size), len(members))
+        # The first block's mean is near enough to the true one that no digits cancel.
+        first = points[members[0]]
+        origin = first + np.ones(step) @ (points.take(members[:step], axis=0) - first) / step
+        origins, ones = np.tile(origin, (step, 1)), np.ones(step)
+        total, scatter = np.zeros(size), np.zeros((size, size))
+        for start in range(0, len(members), step):
+            block = points.take(members[start : start + step], axis=0)
+            block -= origins[: len(block)]
+            total += ones[: len(block)] @ block
+            if np.isnan(total).any():
+                return None
+            scatter += block.T @ block
+        shift = total / len(members)
+        scatter -= np.outer(shift, shift) * len(members)
+        observed = np.full(size, len(members))
+        return cls(np.empty((size, 0)), origin + shift, observed, np.diagonal(scatter), scatter)
 
     @classmethod
     def of(cls, points: Floats) -> "Centred":
@@ -67,10 +91,12 @@ def joint_moments(classes: Sequence[Centred]) -> Joint:
     """The maximum-likelihood means and common covariance, by EM when values are missing."""
     size = len(classes[0].mean)
     shifts, covariance = np.zeros((len(classes), size)), np.zeros((size, size))
-    if all((group.observed == group.offsets.shape[1]).all() for group in classes):
-        rows = sum(group.offsets.shape[1] for group in classes)
+    if all((group.observed >= group.offsets.shape[1]).all() for group in classes):
+        rows = sum(int(group.observed[0]) for group in classes)
         for group in classes:
-            covariance += group.offsets @ group.offsets.T
+            covariance += (
+                group.offsets @ group.offsets.T if group.scatter is None else group.scatter
+            )
         return Joint(shifts, covariance / rows, rows)
 
     squares = np.sum([group.squares for group in classes], axis=0)

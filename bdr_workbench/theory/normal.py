@@ -14,6 +14,7 @@ from bdr_workbench.theory.rule import LOG_ZERO
 _BLOCK_CELLS = 2**15  # keeps a block of points and its temporaries in the processor's cache
 _LARGEST_SHOWN_DIAGONAL = 1024
 _MOST_STACKED_FEATURES = 24
+_ONE_THREAD = 500_000  # multiplications; BLAS splits a larger product, and stalls on a busy core
 _FARTHEST = 1e150  # standard deviations whose square does not overflow
 
 
@@ -28,8 +29,9 @@ class Gaussians(Density):
     def log_density(self, points: Floats) -> Floats:
         points = select_columns(points, np.flatnonzero(self.informative))
         result = np.empty((len(self.means), len(points)))
-        width = points.shape[1] if self._stacked is None else len(self._stacked) // 2
-        block = max(512, _BLOCK_CELLS // max(width, 1))
+        block = max(512, _BLOCK_CELLS // max(points.shape[1], 1))
+        if self._stacked is not None:
+            block = max(128, min(block // 2, _ONE_THREAD // self._stacked.size))
         # A point so far out that its distance overflows has density zero.
         with np.errstate(over="ignore", invalid="ignore"):
             for start in range(0, len(points), block):

@@ -62,6 +62,19 @@ def test_em_uses_the_incomplete_row():
     assert_allclose(covariance, [[1.25, 0.625], [0.625, 0.8125]], rtol=1e-9)
 
 
+@pytest.mark.parametrize("model", MODELS[:2])
+@pytest.mark.parametrize("gap", [False, True])
+def test_many_rows_give_the_same_estimate_however_they_lie_in_memory(model, gap):
+    points = np.random.default_rng(0).normal(size=(40_000, 4)).cumsum(axis=0) + 1e9
+    points[:, 1], labels = 0.1, np.arange(40_000) % 2
+    if gap:
+        points[-1, 0] = nan
+    by_rows, by_columns = (fit(model, np.array(points, order=order), labels) for order in "CF")
+    assert by_rows.informative.tolist() == [True, False, True, True]
+    assert_allclose(by_rows.means, by_columns.means, rtol=1e-15)
+    assert_allclose(by_rows.ellipsoid(1)[1], by_columns.ellipsoid(1)[1], rtol=1e-10)
+
+
 def test_a_determinant_near_1e_minus_244_is_no_trouble():
     points = np.random.default_rng(0).normal(size=(1000, 200)) * 0.28
     expected = multivariate_normal(points.mean(axis=0), np.cov(points.T, ddof=0)).logpdf(points)

@@ -36,7 +36,7 @@ class Shape:
 
 
 def fit_gaussians(shape: Shape, sample: Sample, settings: Settings) -> Gaussians:
-    classes, overall_mean, overall_variances = class_moments(sample)
+    classes, overall_mean, overall_variances = class_moments(sample, shape.correlated)
     informative = overall_variances > 0
     used = np.flatnonzero(informative)
     target = overall_variances[used]
