@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from bdr_workbench.datasets.cells import Cell, Origin, number_column, read_cells
 from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.datasets.limits import check_array
 from bdr_workbench.datasets.table import Column
 
 
@@ -76,6 +77,11 @@ def array_variables(
     if math.prod(array.shape) < 2 or array.dtype.kind not in "biufUSOM":
         return []
     if not isinstance(array, np.ndarray):
+        check_array(name or "The matrix", [max(array.shape)])
+        if hasattr(array, "check_format"):  # SciPy follows a damaged index out of its memory
+            array.check_format(full_check=True)
+            if (np.diff(array.indptr) < 0).any():
+                raise ValueError("its sparse matrix is broken")
         if 1 not in array.shape:
             return [Variable(name, array=array, column_major=column_major)]
         array = array.toarray()

@@ -72,9 +72,8 @@ class BlockParser:
                 piece.tobytes().decode()  # pandas does not check what it does not decode
                 if bytes_of(piece)[:, -1].any():  # some text may have been cut short
                     self.types[index], is_spoilt = _packed_type(2 * int(kind[1:])), True
-                piece = (
-                    np.strings.strip(piece) if holds(piece, " ") or holds(piece, "\t") else piece
-                )
+                if holds(piece, " ") or holds(piece, "\t"):
+                    piece = np.strings.strip(piece)
                 pieces[index] = piece.astype(f"S{max(1, np.strings.str_len(piece).max())}")
         unread = (p for i, p in enumerate(pieces) if isinstance(p, tuple) and i not in types)
         texts = (text for _, texts in unread for text in texts if text not in markers)

@@ -1,9 +1,6 @@
 """MATLAB files, from version 4 to 7.3."""
 
-import os
-import struct
 import warnings
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -12,13 +9,12 @@ import numpy as np
 
 from bdr_workbench.datasets.grid import read_rows
 from bdr_workbench.datasets.layout import Findings
-from bdr_workbench.datasets.limits import check_array, check_bytes, check_cells
+from bdr_workbench.datasets.limits import check_array, check_cells
+from bdr_workbench.datasets.readers import mat5_check
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, array_variables, as_cell
 from bdr_workbench.errors import InputError
 
-_HEADER_BYTES = 128
-_COMPRESSED = 15
 _HANDLE_MARK = 0xDD000000
 _MOST_CLASS_CELLS = 30
 
@@ -40,37 +36,17 @@ def _check_hdf5(source: Source) -> None:
     check_cells(source.name, sum(sizes))
 
 
-def _check_unpacked_size(source: Source) -> None:
-    """Each variable starts with its size, which covers the arrays inside a struct or a cell."""
-    tag = struct.Struct("<II" if source.start[126:128] == b"IM" else ">II")
-    total = 0
-    with source.path.open("rb") as file:
-        file.seek(_HEADER_BYTES)
-        while len(start := file.read(tag.size)) == tag.size:
-            kind, size = tag.unpack(start)
-            following = file.tell() + size
-            if kind == _COMPRESSED:
-                _, size = tag.unpack(zlib.decompressobj().decompress(file.read(1024), tag.size))
-            total += size
-            file.seek(following, os.SEEK_SET)
-    check_bytes(source.name, total)
+def _check(source: Source, findings: Findings) -> None:
+    from scipy.io.matlab import matfile_version, whosmat
 
-
-def _check_size(source: Source) -> None:
-    from scipy.io import whosmat
-
-    if source.start[124:128] in (b"\0\2IM", b"\2\0MI"):
+    version = matfile_version(source.path, appendmat=False)[0]
+    if version == 2:
         _check_hdf5(source)
-        return
-    if source.start.startswith(b"MATLAB"):
-        _check_unpacked_size(source)
-    try:
-        listing = whosmat(source.path, appendmat=False)
-    except TypeError:  # SciPy cannot list a file that holds an object
-        return
-    for name, shape, kind in listing:
-        if kind != "sparse":  # checked when it is made dense, if it is used
-            check_array(f"{name} in {source.name}", shape)
+    elif version == 1:
+        mat5_check.check(source, findings)
+    else:
+        for _, shape, kind in whosmat(source.path, appendmat=False):
+            check_array(source.name, () if kind == "sparse" else shape)
 
 
 def _is_scalar(value: Any) -> bool:
@@ -118,7 +94,7 @@ def _variables(name: str, value: Any, findings: Findings) -> Iterator[Variable]:
 def read(source: Source, findings: Findings) -> list[Variable]:
     from pymatreader import read_mat
 
-    _check_size(source)
+    _check(source, findings)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         content = read_mat(source.path)

@@ -10,6 +10,7 @@ import numpy as np
 from bdr_workbench.arrays import Floats
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_array, check_bytes, check_table
+from bdr_workbench.datasets.readers import r_check
 from bdr_workbench.datasets.table import Column, nominal_column, text_column
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, array_variables, vector_column
@@ -111,8 +112,29 @@ def _variables(name: str, value: Any, findings: Findings) -> Iterator[Variable]:
         yield from array_variables(name, np.asanyarray(value), findings, column_major=True)
 
 
+def _objects(parsed: Any, source: Source, findings: Findings) -> Any:
+    """What the file holds. One object that cannot be converted does not spoil a workspace."""
+    from rdata.conversion import SimpleConverter
+
+    converter = SimpleConverter(_CONSTRUCTORS, default_encoding=parsed.extra.encoding or "utf_8")
+    if not source.start.startswith(_WORKSPACE):
+        return converter.convert(parsed)
+    objects, pair = {}, parsed.object
+    while pair.tag is not None:
+        name = str(converter.convert(pair.tag))
+        content, pair = pair.value
+        try:
+            objects[name] = converter.convert(content)
+        except (AssertionError, NotImplementedError):  # how rdata fails on a fitted model
+            findings.doubts.append(
+                f"{quoted(name)} in {source.name} is no plain R data, and was left out. If you "
+                "need it, save it as a data frame."
+            )
+    return objects
+
+
 def read(source: Source, findings: Findings) -> list[Variable]:
-    from rdata import conversion, parser
+    from rdata import parser
 
     def checked(expand: Any) -> Any:
         def expand_sequence(state: Any) -> Any:
@@ -121,6 +143,7 @@ def read(source: Source, findings: Findings) -> list[Variable]:
 
         return expand_sequence
 
+    r_check.check(source, findings)
     check_bytes(source.name, source.size)
     expanders = {
         kind: checked(expand) if kind.startswith(b"compact_") else expand
@@ -130,7 +153,5 @@ def read(source: Source, findings: Findings) -> list[Variable]:
         warnings.simplefilter("ignore")  # about R classes, such as tibbles, read as their base
         parsed = parser.parse_data(source.path.read_bytes(), altrep_constructor_dict=expanders)
         findings.progress(0.5, f"Reading {source.name}")
-        content = conversion.convert(
-            parsed, _CONSTRUCTORS, default_encoding=parsed.extra.encoding or "utf_8"
-        )
+        content = _objects(parsed, source, findings)
     return list(_variables("", content, findings))

@@ -1,41 +1,23 @@
 """Excel and OpenDocument workbooks."""
 
-import re
-import zipfile
 from dataclasses import replace
 from typing import Any
 
 from bdr_workbench.datasets.grid import Record, read_rows
 from bdr_workbench.datasets.header import is_blank
 from bdr_workbench.datasets.layout import Findings
-from bdr_workbench.datasets.limits import check_bytes, check_cells, check_table
+from bdr_workbench.datasets.limits import check_table
+from bdr_workbench.datasets.readers import sheet_check
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, as_cell
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import listed, quoted
 
 _OLE = b"\xd0\xcf\x11\xe0"
-_DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 
 
 def recognises(source: Source) -> bool:
     return source.start.startswith((_OLE, b"PK"))
-
-
-def _check_archive(source: Source) -> None:
-    """The library lays a sheet out in full, so two cells far apart can take all the memory."""
-    with zipfile.ZipFile(source.path) as archive:
-        names = archive.namelist()
-        if not any(name.startswith("xl/") or name == "content.xml" for name in names):
-            raise InputError(f"{source.name} is a zip archive. Unpack it and open the data files.")
-        check_bytes(source.name, sum(member.file_size for member in archive.infolist()))
-        for name in names:
-            if name.startswith("xl/worksheets/"):
-                with archive.open(name) as sheet:
-                    corner = _DIMENSION.search(sheet.read(4096))
-                if corner:
-                    width = sum(26**n * (c - 64) for n, c in enumerate(reversed(corner[1])))
-                    check_cells(source.name, width * int(corner[2]))
 
 
 def _records(sheet: Any, place: str, findings: Findings) -> list[Record]:
@@ -54,7 +36,7 @@ def read(source: Source, findings: Findings) -> list[Variable]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if not source.start.startswith(_OLE):
-        _check_archive(source)
+        sheet_check.check(source, findings)
     with source.path.open("rb") as file:  # by content, since the extension may be wrong
         workbook = CalamineWorkbook.from_filelike(file)
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
