@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bdr_workbench.datasets.class_axes import classes_by_axis, classes_by_column
 from bdr_workbench.datasets.joining import stack
 from bdr_workbench.datasets.label_guess import name_score
 from bdr_workbench.datasets.labels import in_order_of, label_in, with_label, with_one_hot_label
@@ -162,6 +163,14 @@ def _side_by_side(tables: Sequence[Variable]) -> Variable:
 
 def _rows_of(plan: Plan, findings: Findings, has_test: bool, label_name: str = "") -> Variable:
     """One table of the plan's samples, with their labels as a column."""
+    if plan.classes_in:
+        classes = (
+            classes_by_column(as_table(plan.features[0], ROWS, findings))
+            if plan.classes_in == COLUMNS
+            else classes_by_axis(plan.features[0], plan.classes_in)
+        )
+        tables = [as_table(each, plan.samples_in, findings) for each in classes.values()]
+        return stack(_class_tables(list(classes), tables), findings)
     tables = [as_table(variable, plan.samples_in, findings) for variable in plan.features]
     if plan.per_class:
         return stack(_class_tables(_class_names(plan, has_test), tables), findings)
@@ -194,7 +203,7 @@ def _with_feature_names(
         if is_vector(variable) and variable.size == len(features) != table.shape[0]:
             words = as_table(variable, ROWS, Findings()).columns[0]
             is_for_classes = name_score(own_name(variable)) > 0
-            if len(words.levels or ()) > 0.9 * len(features) and not is_for_classes:
+            if len(words.texts or ()) > 0.9 * len(features) and not is_for_classes:
                 given = [words.text(index) or c.name for index, c in enumerate(features)]
                 names = unique_names([*given, *(c.name for c in table.columns[len(features) :])])
                 columns = (replace(c, name=n) for c, n in zip(table.columns, names, strict=True))
@@ -231,7 +240,7 @@ def _record(training: Plan, test: Plan | None, is_choice: bool, findings: Findin
 
 def _with_test_rows(rows: Variable, test: Plan, findings: Findings) -> Variable:
     label = rows.columns[-1]
-    if test.per_class and set(label.levels or ()).isdisjoint(_class_names(test, has_test=True)):
+    if test.per_class and set(label.texts or ()).isdisjoint(_class_names(test, has_test=True)):
         test = replace(test, per_class=False)  # it has a column of labels, or none at all
     test_rows = _rows_of(test, findings, has_test=True, label_name=label.name)
     if label.is_label and not test_rows.has_header and test_rows.shape[1] == rows.shape[1] - 1:

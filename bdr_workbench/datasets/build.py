@@ -152,8 +152,8 @@ def _label_notes(unlabelled: int, unseen_classes: Sequence[str]) -> list[str]:
 def _two_valued_notes(numeric: Sequence[Column]) -> list[str]:
     return [
         f"In {quoted(column.name)}, "
-        + " and ".join(f"{quoted(level)} is {code}" for code, level in enumerate(column.levels))
+        + " and ".join(f"{quoted(level)} is {code}" for code, level in enumerate(column.texts))
         + "."
         for column in numeric
-        if column.levels
+        if column.texts
     ]

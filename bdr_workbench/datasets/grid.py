@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TypeAlias
 
+import numpy as np
+
 from bdr_workbench.datasets import numerals
 from bdr_workbench.datasets.cells import (
     Cell,
@@ -26,6 +28,7 @@ from bdr_workbench.datasets.header import (
     kind_of,
     uncommented,
 )
+from bdr_workbench.datasets.identifiers import counts_rows
 from bdr_workbench.datasets.label_guess import LABEL_WORDS
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
@@ -39,6 +42,13 @@ Record: TypeAlias = tuple[int, Sequence[Cell]]  # a line number counted from 1, 
 
 TOP_ROWS = 200
 _TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
+# These are also names and states, so they count only in a column of numbers or under a total.
+_STATISTIC = re.compile(
+    r"(?:avg|median|min(?:imum)?|max(?:imum)?|count|n|var(?:iance)?|s\.?d|std|"
+    r"(?:std?|standard)\.? ?dev(?:iation)?)[.:]?",
+    re.IGNORECASE,
+)
+_MOST_FOOTERS = 8
 _DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
 
 
@@ -148,8 +158,11 @@ def _is_remark(cells: Sequence[Cell], width: int) -> bool:
 def without_footer(rows: list[Record], grid: Grid, findings: Findings) -> list[Record]:
     """The rows less any totals or remarks at the end, which are named in a doubt."""
     end = len(rows)
-    while end > max(3, len(rows) - 5) and _is_footer(rows[end - 1][1], rows[: end - 1]):
-        end -= 1
+    for at in range(len(rows) - 1, max(2, len(rows) - 1 - _MOST_FOOTERS), -1):
+        verdict = _is_footer(rows[at][1], rows[:at])
+        if verdict is False:
+            break
+        end = at if verdict else end
     for line, cells in rows[end:]:
         text = next(text for cell in cells if (text := spell_cell(cell)))
         findings.doubts.append(
@@ -159,29 +172,55 @@ def without_footer(rows: list[Record], grid: Grid, findings: Findings) -> list[R
     return rows[:end]
 
 
-def _is_footer(cells: Sequence[Cell], above: Sequence[Record]) -> bool:
+def _is_footer(cells: Sequence[Cell], above: Sequence[Record]) -> bool | None:
+    """None for a row that is one only if the row above it is."""
     texts = [spell_cell(cell) for cell in cells]
     index, first = next((index, text) for index, text in enumerate(texts) if text)
     is_remark = filled(texts) == 1 < len(above[0][1]) and kind_of(first) == "word" and " " in first
-    if not (is_remark or _TOTAL.fullmatch(first)):
+    is_sure = is_remark or _TOTAL.fullmatch(first)
+    if not (is_sure or _STATISTIC.fullmatch(first)):
         return False
-    return not any(index < len(row) and spell_cell(row[index]) == first for _, row in above)
+    column = [spell_cell(row[index]) for _, row in above if index < len(row)]
+    if first in column:
+        return False
+    return True if is_sure or all(kind_of(cell) != "word" for cell in column[:5]) else None
+
+
+def _with_margin_aside(columns: Sequence[Column]) -> Sequence[Column]:
+    """A few cells to the right of an empty column are sums or notes beside the table."""
+    edge = len(columns)
+    while edge and np.isnan(columns[edge - 1].values[:1000]).mean() > 0.8:
+        edge -= 1
+    margin = next((i for i in range(edge, len(columns)) if _is_empty(columns[i])), len(columns))
+    if not edge or margin == len(columns) or not columns[margin].name.startswith("column "):
+        return columns
+    return [*columns[:margin], *(replace(c, aside="beside the table") for c in columns[margin:])]
+
+
+def _is_empty(column: Column) -> bool:
+    return column.few_values is not None and not len(column.few_values)
 
 
 def as_variable(columns: Sequence[Column], grid: Grid) -> Variable:
     """The table of these columns, less the empty ones that margins and trailing separators make."""
     header = grid.header or ("",) * grid.width
+    columns = _with_margin_aside(columns) if grid.header else columns
     pairs = [
         (name, column)
         for name, column in zip(header, columns, strict=True)
-        if name or column.few_values is None or len(column.few_values)
+        if name or not _is_empty(column)
     ]
     if not pairs:
         raise InputError(f"{grid.source} holds no values. Choose a file with rows of data.")
     kept = [column for _, column in pairs]
-    if grid.header and pairs[0][0] in ("", "row names") and len(kept) > 2 - bool(pairs[0][0]):
+    if grid.header and pairs[0][0] in ("", "row names") and len(kept) > 1:
         first = kept[0].values
-        if (first == first.round()).all() and len(set(first[:1000])) == len(first[:1000]):
+        is_named = pairs[0][0] or len(kept) > 2 or counts_rows(first)
+        if (
+            is_named
+            and (first == first.round()).all()
+            and len(set(first[:1000])) == len(first[:1000])
+        ):
             kept[0] = replace(kept[0], name="row names", aside="row names")
     return Variable("", tuple(kept), has_header=grid.header is not None)
 

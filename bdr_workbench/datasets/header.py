@@ -39,6 +39,12 @@ def extent(cells: Sequence[str]) -> int:
     return next((index for index in range(len(cells), 0, -1) if cells[index - 1]), 0)
 
 
+def are_row_names(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == len(cells) and not any(
+        "." in cell and kind_of(cell) == "number" for cell in cells
+    )
+
+
 def _words_in(rows: Sequence[Sequence[str]], index: int) -> set[str]:
     return {row[index].casefold() for row in rows if index < len(row)}
 
@@ -77,9 +83,13 @@ class Body:
 
     def is_title(self, row: Sequence[str]) -> bool:
         numbers = self.numeric_kinds(row)["number"]
+        if self.states_size(row):
+            return True
+        if self.leaves_row_numbers_unnamed(row):
+            return False
         if len(row) == self.width and numbers > len(self.numeric) / 2:
             return is_comment(row) and 0 in self.numeric
-        if is_comment(row) or self._states_size(row):
+        if is_comment(row):
             return True
         # A ragged or mostly empty row of data must not vanish.
         values = sum(kind_of(cell) != "gap" for cell in row)
@@ -92,11 +102,27 @@ class Body:
         )
         return is_lone or filled(row) <= self.filled / 2 - 1 or abs(len(row) - self.width) > 1
 
-    def _states_size(self, row: Sequence[str]) -> bool:
-        """Whether it is a line such as "150 4", which some programs put above a matrix."""
-        if not (2 == len(row) < self.width and all(map(str.isdecimal, row))):
+    def states_size(self, row: Sequence[str]) -> bool:
+        """Whether it is a line such as "150 4", which some programs put above a matrix, and
+        scikit-learn follows with the names of the classes."""
+        if len(row) < 2 or not all(map(str.isdecimal, row[:2])) or self.width < 3:
             return False
-        return int(row[0]) >= self._length - 2 and self.width - int(row[1]) in (0, 1)
+        if any(kind_of(cell) != "word" for cell in row[2:] if cell) or self.known_words(row):
+            return False
+        if len(row) == self.width and self.wordy:
+            return False
+        is_long_enough = int(row[0]) >= self._length - 2
+        return is_long_enough and self.width - int(row[1]) in (0, 1)
+
+    def leaves_row_numbers_unnamed(self, row: Sequence[str]) -> bool:
+        """Whether it is a header as R and pandas write one, with nothing over the row numbers."""
+        if len(row) != self.width or row[0] or self.known_words(row):
+            return False
+        numbers = [int(cell) for cell in self.columns[0][:10] if cell.isdecimal()]
+        is_count = len(numbers) > 2 and numbers == list(
+            range(numbers[0], numbers[0] + len(numbers))
+        )
+        return is_count and all(kind_of(cell) == "word" for cell in row[1:])
 
     def is_words_over_numbers(self, row: Sequence[str]) -> bool:
         kinds = self.numeric_kinds(row)
@@ -104,10 +130,7 @@ class Body:
 
     @property
     def may_have_row_names(self) -> bool:
-        names = self.columns[0]
-        return len(set(names)) == len(names) and not any(
-            "." in name and kind_of(name) == "number" for name in names
-        )
+        return are_row_names(self.columns[0])
 
 
 def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -> bool | None:
@@ -120,6 +143,8 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -
         return body.is_words_over_numbers(["", *row]) and not body.known_words(row)
     if len(row) < body.width:
         return False
+    if body.leaves_row_numbers_unnamed(row):
+        return True
     kinds = body.numeric_kinds(row)
     repeats = [i for i in body.wordy if row[i] and row[i].casefold() in _words_in(below, i)]
     if kinds["word"] == 1 and repeats:
@@ -139,6 +164,9 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -
     recurring = body.new_words(row, below)
     if body.numeric:
         return None if recurring and _are_headings(row, body) else False
+    if recurring == 1 and len(below) >= 30:  # a name such as "weather" over S and R
+        longest = max(len(cells[0]) for cells in below)
+        return True if len(row[0]) > 2 * longest else None
     return recurring > 1 or (None if recurring else False)
 
 
@@ -193,7 +221,7 @@ def find_header(
     end = _end_of_words(rows, start, body)
     if end - start > 1:
         fitting = [i for i in range(start, end) if i == start or not body.is_title(rows[i])]
-        return max(fitting, key=lambda i: (len(set(rows[i]) - {""}), -i)), end
+        return max(fitting, key=lambda i: (len(set(rows[i]) - {""}) + (i == start), -i)), end
 
     verdict = _is_header(rows[start], rows[start + 1 :], body)
     if verdict is None:
@@ -212,10 +240,15 @@ def find_header(
             f"Row {lines[start]} of {source} was read as data, but its words occur nowhere below. "
             "Choose it as the header row if it names the columns."
         )
-    if start and not is_comment(rows[start - 1]) and filled(rows[start - 1]) > body.width / 2 > 1:
+    above = rows[start - 1]
+    if (
+        start
+        and filled(above) > body.width / 2 > 1
+        and not (is_comment(above) or body.states_size(above))
+    ):
         findings.doubts.append(
             f"Row {lines[start - 1]} of {source} was skipped as a title, since it has "
-            f"{counted(len(rows[start - 1]), 'field')} where the data has {body.width}. If it is "
+            f"{counted(len(above), 'field')} where the data has {body.width}. If it is "
             "the header, put quotes around names that hold the separator."
         )
     return None, start

@@ -37,6 +37,21 @@ def _are_distinct_whole_numbers(values: Floats) -> bool:
     )
 
 
+def _are_record_numbers(table: Table, column: Column) -> bool:
+    """Whether a column without a name holds long whole numbers, few of which come twice (as a
+    patient seen again does), beside nothing but far smaller numbers."""
+    top = column.values[:1000]
+    if column.name != "column 1" or not ((top == np.round(top)) & (top >= 10_000)).all():
+        return False
+    others = [c.values[:1000] for c in table.columns[1:] if c.texts is None]
+    return (
+        len(np.unique(top)) >= 0.85 * len(top)
+        and bool((top % 10).any())
+        and len(others) > 1
+        and not any((np.abs(values) > 1000).any() for values in others)
+    )
+
+
 def _is_named_as_id(column: Column) -> bool:
     words = words_of(column.name)
     if column.name == "#" or "".join(words) in _ID_NAMES or "id" in words[:1] + words[-1:]:
@@ -57,8 +72,8 @@ def reason_to_set_aside(table: Table, column: Column) -> str:
     words = words_of(column.name)
     if _DATE_WORDS.intersection(words[-1:]) or words[:2] == ["date", "of"]:
         return "dates"  # whether as text, as 20240131 or as a spreadsheet's count of days
-    if column.levels is not None:
-        count = len(column.levels)
+    if column.texts is not None:
+        count = len(column.texts)
         if _REMARK_WORDS.intersection(words) or (
             count == 1 and np.isnan(column.values).mean() > 0.9
         ):
@@ -67,7 +82,7 @@ def reason_to_set_aside(table: Table, column: Column) -> str:
         return "names" if not column.stray and (nearly_unique or count > MAX_CLASSES) else ""
     if counts_rows(column.values):
         return "row numbers"
-    is_first = column is table.columns[0]
-    if is_first and len(column) >= _MANY_ROWS and _are_distinct_whole_numbers(column.values):
-        return "an ID"
-    return ""
+    if column is not table.columns[0] or len(column) < _MANY_ROWS:
+        return ""
+    is_id = _are_distinct_whole_numbers(column.values) or _are_record_numbers(table, column)
+    return "an ID" if is_id else ""

@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from bdr_workbench.datasets.assembly import assemble
 from bdr_workbench.datasets.build import build_dataset
 from bdr_workbench.datasets.dataset import Dataset
@@ -15,7 +17,7 @@ from bdr_workbench.datasets.label_guess import looks_like_classes, name_score, r
 from bdr_workbench.datasets.layout import Choice, Findings, Layout, Preview, Progress
 from bdr_workbench.datasets.readers import read_source
 from bdr_workbench.datasets.roles import Key, Roles, choose_roles
-from bdr_workbench.datasets.table import Table
+from bdr_workbench.datasets.table import Column, Table
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import listed, quoted
@@ -74,6 +76,15 @@ def _explain_label(table: Table, roles: Roles, excluded: Iterable[str], found: F
         )
 
 
+def _explain_gaps(label: Column, table: Table, found: Findings) -> None:
+    gaps = np.isnan(label.values if table.is_test is None else label.values[~table.is_test])
+    if 0.5 * len(gaps) < gaps.sum() < len(gaps):
+        found.doubts.append(
+            f"Most rows have no value in {quoted(label.name)}. If a label is meant for the rows "
+            "under it too, write it in each of them."
+        )
+
+
 def _explain_features(table: Table, roles: Roles, found: Findings) -> None:
     used = {roles.label, *roles.features}
     reasons: dict[str, list[str]] = {}
@@ -105,6 +116,7 @@ def _import(
         raise ImportFailed(str(error), findings, table) from error
     if label is None:
         _explain_label(table, roles, () if features is None else roles.features, findings)
+    _explain_gaps(used[-1], table, findings)
     if features is None:
         _explain_features(table, roles, findings)
     findings.doubts += [c.stray for c in used if c.stray and c.name not in roles.categorical]

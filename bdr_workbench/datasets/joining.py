@@ -41,9 +41,9 @@ def stack_column(pieces: Sequence[Column], findings: Findings) -> Column:
     first = pieces[0]
     stray = next((piece.stray for piece in pieces if piece.stray), "")
     test_gap = next((piece.test_gap for piece in pieces if piece.test_gap), "")
-    if all(counts_rows(piece.values) and piece.levels is None for piece in pieces):
+    if all(counts_rows(piece.values) and piece.texts is None for piece in pieces):
         first = replace(first, aside="row numbers")
-    if all(piece.levels is None for piece in pieces):
+    if all(piece.texts is None for piece in pieces):
         values, levels = np.concatenate([piece.values for piece in pieces]), None
     else:
         texts: list[str] = []
@@ -53,9 +53,9 @@ def stack_column(pieces: Sequence[Column], findings: Findings) -> Column:
             is_few = len(names) <= MAX_CLASSES and not first.aside
             texts += _as_first_spelled(names, texts, first.name, findings) if is_few else names
         merged = text_column(first.name, np.concatenate(all_codes), texts)
-        values, levels = merged.values, merged.levels
-        if not stray and any(p.levels is None and len(distinct(p.values)) > 12 for p in pieces):
-            word = next(piece.levels[0] for piece in pieces if piece.levels)
+        values, levels = merged.values, merged.texts
+        if not stray and any(p.texts is None and len(distinct(p.values)) > 12 for p in pieces):
+            word = next(piece.texts[0] for piece in pieces if piece.texts)
             stray = (
                 f"Column {quoted(first.name)} holds numbers in one file and words such as "
                 f"{quoted(word)} in another. Check that the files have the same columns."

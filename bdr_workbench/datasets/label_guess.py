@@ -38,7 +38,7 @@ def _can_be_label(column: Column) -> bool:
     values = column.few_values
     if values is None or len(values) < 2:
         return False
-    is_declared = column.is_label or column.is_nominal or column.levels is not None
+    is_declared = column.is_label or column.is_nominal or column.texts is not None
     return is_declared or looks_like_classes(column) or _could_be_codes(column)
 
 
@@ -55,7 +55,7 @@ def _could_be_codes(column: Column) -> bool:
 def is_measured(column: Column) -> bool:
     """Whether it holds too many fractions to be a label, whatever it is called."""
     top = column.values[:1000]
-    return column.levels is None and len(distinct(top[top != np.round(top)])) > 10
+    return column.texts is None and len(distinct(top[top != np.round(top)])) > 10
 
 
 def looks_like_classes(column: Column) -> bool:
@@ -63,7 +63,7 @@ def looks_like_classes(column: Column) -> bool:
     values = column.few_values
     if values is None or len(values) < 2 or column.aside:
         return False
-    if column.levels is not None:
+    if column.texts is not None:
         return len(values) <= max(2, len(column) / 2)
     if not (values == np.round(values)).all() or len(values) > max(2, len(column) / 3):
         return False
@@ -82,8 +82,8 @@ def name_score(name: str) -> float:
 def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
     kept = [column for column in table.columns if not reason_to_set_aside(table, column)]
     kept_names = {column.name for column in kept}
-    texts = [column for column in kept if column.levels is not None and not column.stray]
-    vocabularies = Counter(column.levels for column in texts)
+    texts = [column for column in kept if column.texts is not None and not column.stray]
+    vocabularies = Counter(column.texts for column in texts)
     has_x = any(column.name.lower() == "x" for column in kept)
 
     def score(column: Column) -> float:
@@ -95,12 +95,12 @@ def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
         if column.name not in kept_names:
             return points - (2 if class_like and name_score(column.name) else 8)
         points += 4 * (column is kept[-1]) + 2 * (column is kept[0])
-        if column is kept[-1] and column.levels is None and class_like:
+        if column is kept[-1] and column.texts is None and class_like:
             points += 2.5 if len(distinct(column.values[:1000])) <= 3 else 0.5
         points -= 2 * (column.name.lower() in ("sex", "gender"))  # more often a feature
-        if column.levels is not None and not column.stray:
+        if column.texts is not None and not column.stray:
             points += 5 if len(texts) == 1 else 0 if column is kept[0] else 0.5
-            points -= 3 * (vocabularies[column.levels] > 2)  # one of many y/n answers
+            points -= 3 * (vocabularies[column.texts] > 2)  # one of many y/n answers
         top = column.values[:100_000]
         return points - 1.5 * bool(np.isnan(top).mean() > 0.01)
 
@@ -112,7 +112,7 @@ def _may_be_meant(column: Column) -> bool:
     # means, and refusing it says more than falling back on a measurement would.
     if column.aside:
         return False
-    if column.levels is not None and not column.stray:
+    if column.texts is not None and not column.stray:
         return True
     if name_score(column.name) >= PLAINLY_NAMED:
         return not is_measured(column)
@@ -129,4 +129,19 @@ def ranked_labels(table: Table, excluded: Collection[str] = ()) -> list[Column]:
     candidates = [c for c in table.columns if c.name not in excluded and _may_be_meant(c)]
     scores = _scores(table, candidates)
     ranked = sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])
-    return [column for score, column in ranked if ranked[0][0] - score < CLEAR_LEAD]
+    likely = [column for score, column in ranked if ranked[0][0] - score < CLEAR_LEAD]
+    return likely + _rivals_by_place(table, candidates, likely[0]) if len(likely) == 1 else likely
+
+
+def _rivals_by_place(table: Table, candidates: Sequence[Column], best: Column) -> list[Column]:
+    """Among several columns of codes, coming last is little to go on: an unnamed first column may
+    be the label as well, and so may a yes/no column when the last has many values."""
+    if best.texts is not None or name_score(best.name) or best.test_gap:
+        return []
+    codes = [c for c in candidates if c is not best and looks_like_classes(c)]
+    count = {c: len(c.few_values) for c in (best, *codes) if c.few_values is not None}
+    if not best.name.startswith("column "):
+        return [c for c in codes if count[best] > 12 or count[c] == 2 < count[best] - 3]
+    is_one_of_many = any(count[c] == count[best] for c in codes[1:])
+    first = [c for c in codes if c is table.columns[0] and count[c] <= min(3, count[best])]
+    return first if is_one_of_many else []

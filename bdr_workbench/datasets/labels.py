@@ -45,8 +45,8 @@ def _is_on(column: Column) -> Booleans | None:
     top = column.values[:100]
     if not ((top == 0) | (np.abs(top) == 1)).all():
         return None
-    if column.levels is not None:
-        words = [level.lower() for level in column.levels]
+    if column.texts is not None:
+        words = [level.lower() for level in column.texts]
         return column.values == 1 if words == ["false", "true"] else None
     on = column.values == 1
     return on if (on | (column.values == 0) | (column.values == -1)).all() else None
@@ -109,11 +109,11 @@ def in_order_of(features: Variable, labels: Variable, label: Column) -> Column:
     if (
         own is None
         or key is label
-        or (np.array_equal(own.values, key.values) and own.levels == key.levels)
+        or (np.array_equal(own.values, key.values) and own.texts == key.texts)
     ):
         return label
     order, own_order = np.argsort(key.values), np.argsort(own.values)
-    if own.levels != key.levels or not np.array_equal(key.values[order], own.values[own_order]):
+    if own.texts != key.texts or not np.array_equal(key.values[order], own.values[own_order]):
         raise InputError(
             f"{features.name} and {labels.name} differ in their column {quoted(key.name)}, so "
             "their rows cannot be paired. Open files that describe the same samples."
@@ -143,7 +143,7 @@ def with_one_hot_label(table: Variable, findings: Findings) -> Variable:
         rest = [column for column in columns if column not in block]
         is_named = table.has_header and label.name != "class" and name_score(label.name) >= NAMED
         if not is_named and (rivals := [c for c in rest if looks_like_classes(c)]):
-            if any(name_score(c.name) or c.levels for c in rivals) or len(rivals) > 3:
+            if any(name_score(c.name) or c.texts for c in rivals) or len(rivals) > 3:
                 return table  # the block is more likely a categorical feature
             findings.doubts.append(
                 f"{listed(c.name for c in block)} were read as a one-hot label, but "
@@ -165,12 +165,12 @@ def find_labels(
         if label is None or is_measured(label):
             continue
         named, plain = label_name_score(other), looks_like_classes(label)
-        if is_vector(main) and not named and label.levels is None:
+        if is_vector(main) and not named and label.texts is None:
             # Two vectors of counts are two classes, not values and their labels.
             values = as_table(main, ROWS, findings).columns[0]
             plain = plain and len(np.unique(label.values)) <= 10 and not _are_counts(values)
         if plain or named >= NAMED:
-            scores[other] = named + 4 * plain + (label.levels is not None)
+            scores[other] = named + 4 * plain + (label.texts is not None)
     ranked = sorted(scores, key=lambda variable: -scores[variable])
     return [variable for variable in ranked if scores[ranked[0]] - scores[variable] < CLEAR_LEAD]
 

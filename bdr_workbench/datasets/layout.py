@@ -10,6 +10,13 @@ Progress: TypeAlias = Callable[[float, str], None]
 Setting: TypeAlias = str | int | bool
 Value = TypeVar("Value")
 
+CLASS_PLACES = {
+    "": "Nothing: they have labels",
+    "columns": "The columns",
+    "first axis": "The first axis",
+    "last axis": "The last axis",
+}
+
 
 def _guessed(title: str) -> Any:
     return field(default=None, metadata={"title": title})
@@ -35,6 +42,7 @@ class Layout:
     class_variables: tuple[str, ...] | None = _guessed("One class each")
     samples_in: str | None = _guessed("Samples are in")  # "rows" or "columns"
     split_column: str | None = _guessed("Train and test column")  # "" for none
+    classes_in: str | None = _guessed("Classes lie along")  # one of CLASS_PLACES
 
     def __post_init__(self) -> None:
         # JSON gives lists back, and a layout must stay hashable.
@@ -54,6 +62,8 @@ class Layout:
             raise InputError("The header row is counted from 1. Give 0 when there is no header.")
         if self.samples_in not in (None, "rows", "columns"):
             raise InputError('Samples must be in "rows" or in "columns".')
+        if self.classes_in not in (None, *CLASS_PLACES):
+            raise InputError('Classes lie along "columns", the "first axis" or the "last axis".')
 
 
 _TITLES = {each.name: each.metadata["title"] for each in fields(Layout)}

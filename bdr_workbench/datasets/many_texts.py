@@ -1,7 +1,7 @@
 """A column with too many different texts to look at each: IDs, time stamps, or measurements with a
 word among them. It gives what `read_coded` would, and leaves every other case to that."""
 
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def read_packed(name: str, cells: Packed, origin: Origin) -> Column:
         numbers = sum(map(numerals.is_number, sample))
         if are_dates(sample):
             gaps = _markers_in(texts, MISSING_AMONG_NUMBERS, origin)
-            column = replace(_column(name, codes, texts, gaps), aside="dates")
+            column = _column(name, codes, texts, gaps, aside="dates")
         elif numbers < len(sample) / 3:
             column = _column(name, codes, texts, _markers_in(texts, ALWAYS_MISSING, origin))
         else:
@@ -51,13 +51,13 @@ def _markers_in(texts: Packed, usual: set[str], origin: Origin) -> list[int]:
     return [int(place) for place in places[texts[places] == fitting]]
 
 
-def _column(name: str, codes: Integers, texts: Packed, gaps: list[int]) -> Column:
+def _column(name: str, codes: Integers, texts: Packed, gaps: list[int], **facts: Any) -> Column:
     if not gaps:
-        return Column(name, codes.astype(float), PackedTexts(texts))
+        return Column(name, codes.astype(float), PackedTexts(texts), **facts)
     is_kept = np.ones(len(texts), dtype=bool)
     is_kept[gaps] = False
     lookup = np.where(is_kept, np.cumsum(is_kept) - 1, np.nan)
-    return Column(name, lookup[codes], PackedTexts(texts[is_kept]))
+    return Column(name, lookup[codes], PackedTexts(texts[is_kept]), **facts)
 
 
 def _with_strays(name: str, codes: Integers, texts: Packed, origin: Origin) -> Column | None:
@@ -79,4 +79,4 @@ def _with_strays(name: str, codes: Integers, texts: Packed, origin: Origin) -> C
         return None
     in_order = [levels[code] for code in dict.fromkeys(codes[rows].tolist())]
     stray = report_stray(name, in_order, origin.locate(int(rows[0])), len(rows), origin.findings)
-    return replace(_column(name, codes, texts, gaps), stray=stray)
+    return _column(name, codes, texts, gaps, stray=stray)

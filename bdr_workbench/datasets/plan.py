@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bdr_workbench.datasets.class_axes import orientation_in_class, place_of_classes
 from bdr_workbench.datasets.label_guess import NAMED, PLAINLY_NAMED
 from bdr_workbench.datasets.labels import find_labels, is_plain_label, label_in, own_label
 from bdr_workbench.datasets.layout import Findings
@@ -38,6 +39,7 @@ class Plan:
     labels: Variable | None = None  # None when a column or the variables' names give them
     per_class: bool = False
     samples_in: str = ROWS
+    classes_in: str = ""  # when one variable keeps the classes apart by their place in it
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -88,7 +90,7 @@ def _promise(variable: Variable) -> tuple[bool, bool, bool]:
 
 def _likeliest_first(pool: Sequence[Variable]) -> list[Variable]:
     def rank(variable: Variable) -> tuple[tuple[bool, ...], int, bool]:
-        is_text = is_vector(variable) and variable.columns[0].levels is not None
+        is_text = is_vector(variable) and variable.columns[0].texts is not None
         return _promise(variable), variable.size, not (is_text or label_name_score(variable))
 
     return sorted(pool, key=rank, reverse=True)
@@ -218,7 +220,7 @@ def plan_training(pool: Sequence[Variable], chosen: Sequence[Variable], findings
     candidates = [v for v in pool if v.name != findings.given.label_variable]
     main, *rest = chosen or _likeliest_first(candidates)
     comparable = [v for v in rest if is_vector(v) == is_vector(main) and 20 * v.size >= main.size]
-    for candidate in (main, *comparable):
+    for candidate in () if findings.given.classes_in else (main, *comparable):
         if plan := _with_labels(candidate, pool, findings):
             return (
                 replace(plan, features=tuple(chosen))
@@ -232,6 +234,8 @@ def plan_training(pool: Sequence[Variable], chosen: Sequence[Variable], findings
         if len(peers) > 1:
             return _plan_peers(peers, findings)
         _doubt(main, "data", [v for v in comparable if _promise(v) == _promise(main)], findings)
+    if len(peers) == 1 and (place := place_of_classes(main, findings)):
+        return Plan((main,), None, False, orientation_in_class(main, place, findings), place)
     return Plan(tuple(peers), samples_in=_usual_orientation(peers, findings))
 
 
@@ -242,6 +246,8 @@ def plan_classes(classes: Sequence[Variable], findings: Findings) -> Plan:
 def _test_features(pool: Sequence[Variable], training: Plan) -> list[Variable]:
     model = training.features[0]
     alike = [v for v in pool if _are_alike(model, v, training.samples_in)]
+    if training.classes_in:
+        return [v for v in pool if len(v.shape) == len(model.shape) and not is_vector(v)][:1]
     if training.labels is None and alike:
         return alike
     twins = [v for each in training.features for v in alike if bare_words(v) == bare_words(each)]

@@ -60,9 +60,9 @@ def check_numeric(column: Column) -> None:
     """Refuse a column that cannot be read as numbers. Two words can: they become 0 and 1."""
     if column.stray:
         raise InputError(column.stray)
-    if column.levels is not None and len(column.levels) > 2:
+    if column.texts is not None and len(column.texts) > 2:
         raise InputError(
-            f"Column {quoted(column.name)} cannot be numeric: it holds {listed(column.levels, 3)}. "
+            f"Column {quoted(column.name)} cannot be numeric: it holds {listed(column.texts, 3)}. "
             "Keep it categorical; only text with two values can be read as 0 and 1."
         )
 
@@ -77,7 +77,8 @@ def _guess_label(table: Table, features: tuple[str, ...]) -> str:
     if not ranked:
         raise InputError(
             f"No column of {table.name} looks like a class label. Choose the label column, open "
-            "the file of labels together with this one, or open one file per class."
+            "the file of labels together with this one, open one file per class, or set the "
+            "classes to lie along the columns."
         )
     return ranked[0].name
 
@@ -87,7 +88,7 @@ def _guess_features(table: Table, label: str) -> tuple[str, ...]:
     kept = [column for column in others if not reason_to_set_aside(table, column)]
     if not kept:
         # What looked like an ID must be the measurement, when there is nothing else.
-        kept = [column for column in others if column.levels is None and not column.aside][-1:]
+        kept = [column for column in others if column.texts is None and not column.aside][-1:]
     return tuple(column.name for column in kept)
 
 
@@ -105,7 +106,7 @@ def choose_roles(
     kinds = tuple(
         column.name
         for column in table.columns
-        if column.is_nominal or (column.levels is not None and not column.stray)
+        if column.is_nominal or (column.texts is not None and not column.stray)
     )
     roles = Roles(name, (), kinds)
     roles = roles.with_features(table, _guess_features(table, name) if features is None else chosen)

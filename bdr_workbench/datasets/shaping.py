@@ -24,7 +24,7 @@ def can_turn(variable: Variable) -> bool:
     return variable.array is not None or (
         not variable.has_header
         and not variable.is_turned
-        and all(column.levels is None for column in variable.columns)
+        and all(column.texts is None for column in variable.columns)
     )
 
 
@@ -38,7 +38,7 @@ def with_single_samples(variables: Sequence[Variable], every: Sequence[Variable]
     widths = {v.shape[1] for v in every if len(v.shape) == 2 and v.shape[0] > v.shape[1]}
 
     def is_sample(variable: Variable) -> bool:
-        has_numbers = any(column.levels is None for column in variable.columns)
+        has_numbers = any(column.texts is None for column in variable.columns)
         return has_numbers and variable.shape[0] == 1 and variable.shape[1] in widths
 
     return [replace(v, is_one_sample=True) if is_sample(v) else v for v in variables]
@@ -112,7 +112,7 @@ def with_images(table: Table) -> Table:
         if len(corner) == 2 and math.prod(corner) == len(named):
             pixels = tuple(column.name for column in named)
             return replace(table, image_shape=(corner[0], corner[1]), pixels=pixels)
-    numeric = [c for c in table.columns if c.levels is None and not c.is_label and not c.aside]
+    numeric = [c for c in table.columns if c.texts is None and not c.is_label and not c.aside]
     for columns in (named, numeric, numeric[1:], numeric[:-1]):
         side = math.isqrt(len(columns))
         if (

@@ -77,7 +77,7 @@ def with_split_column(table: Table, findings: Findings) -> Table:
     candidates = {
         column.name: splits
         for column in table.columns
-        if (column.levels or split_of(column.name)) and (splits := _splits_of_values(column))
+        if (column.texts or split_of(column.name)) and (splits := _splits_of_values(column))
     }
     # A yes/no column called "test" is as likely to be the result of one.
     certain = [n for n in candidates if n.lower() not in ("test", "valid", "val", "te", "tr", "ts")]

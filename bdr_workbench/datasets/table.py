@@ -15,11 +15,25 @@ from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import listed, quoted
 
 
+class _Levels:
+    """A field that reads as a plain tuple. The texts of a large column are given packed, and are
+    unpacked only if someone asks for them all."""
+
+    def __get__(self, column: "Column | None", owner: type) -> tuple[str, ...] | None:
+        if column is None or column.texts is None:
+            return None
+        levels = vars(column)["_texts"] = tuple(column.texts)
+        return levels
+
+    def __set__(self, column: "Column", texts: Sequence[str] | None) -> None:
+        vars(column)["_texts"] = texts
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
     values: Floats  # float64; in a text column, indices into levels; NaN is missing
-    levels: Sequence[str] | None = None  # all in use, and sorted, so values sort as text does
+    levels: _Levels = _Levels()
     is_label: bool = False  # the file or the layout says so
     is_nominal: bool = False  # the file says that these numbers are categories
     aside: str = ""  # why the column is no feature unless asked for, such as "dates"
@@ -30,6 +44,12 @@ class Column:
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def texts(self) -> Sequence[str] | None:
+        """The levels, without the cost of unpacking them."""
+        texts: Sequence[str] | None = vars(self)["_texts"]
+        return texts
+
     def text(self, row: int) -> str:
         """A cell for display; empty when it is missing."""
         return self.spell(float(self.values[row]))
@@ -37,15 +57,15 @@ class Column:
     def spell(self, value: float) -> str:
         if value != value:
             return ""
-        if self.levels is not None:
-            return self.levels[int(value)]
+        if self.texts is not None:
+            return self.texts[int(value)]
         return self.template.format(spell_number(value))
 
     @cached_property
     def few_values(self) -> Floats | None:
         """The distinct values in order, or None when they are too many to be classes."""
-        if self.levels is not None:
-            return np.arange(float(len(self.levels))) if len(self.levels) <= MAX_CLASSES else None
+        if self.texts is not None:
+            return np.arange(float(len(self.texts))) if len(self.texts) <= MAX_CLASSES else None
         # A glance at the top settles most measurements without sorting the whole column.
         if len(distinct(self.values[: 4 * MAX_CLASSES])) > MAX_CLASSES:
             return None
@@ -90,8 +110,8 @@ def nominal_column(name: str, codes: Integers, levels: Sequence[str | None]) -> 
 
 def coded(column: Column) -> tuple[Integers, list[str]]:
     """Any column as codes into a list of texts, with -1 for missing."""
-    if column.levels is not None:
-        return np.fmax(column.values, -1).astype(np.int32), list(column.levels)
+    if column.texts is not None:
+        return np.fmax(column.values, -1).astype(np.int32), list(column.texts)
     values = distinct(column.values) if column.few_values is None else column.few_values
     codes = np.searchsorted(values, column.values)
     codes[np.isnan(column.values)] = -1

@@ -6,7 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from bdr_workbench.datasets import import_files, load_dataset
+from bdr_workbench.datasets import Column, import_files, load_dataset, many_texts
+from bdr_workbench.datasets.packed import PackedTexts, sorted_codes
 from bdr_workbench.datasets.readers import blocks, delimited
 from bdr_workbench.errors import Cancelled, InputError
 
@@ -103,3 +104,36 @@ def test_text_that_looks_like_numbers_or_booleans_keeps_its_spelling(write, name
 def test_an_accent_far_down_a_windows_file_is_read(write):
     path = write(("x,class\n" + "1.25,plain\n" * 150_000 + "2.5,café\n").encode("cp1252"))
     assert load_dataset(path).class_names == ("café", "plain")
+
+
+VARIED = {
+    "IDs": lambda n: f"é{n * 7919 % 997}",
+    "IDs that grow long": lambda n: f"s{n}" + "x" * (n // 590 * 40 + n // 598 * 200),
+    "IDs with gaps": lambda n: f" s{n} " if n % 50 else ["", "NA", "?"][n % 3],
+    "time stamps": lambda n: f"2024-01-31 10:{n // 60:02}:{n % 60:02}" if n != 500 else "-",
+    "stray words": lambda n: {450: "1.2.3", 460: "n/a", 470: "oops"}.get(n, f"{n / 7:.3f}"),
+    "prices": lambda n: f"${n}.50",
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("width", [1, 60])
+@pytest.mark.parametrize("kind", VARIED)
+def test_packed_texts_give_what_a_small_file_gives(write, monkeypatch, kind, width, encoding):
+    lines = (f"{VARIED[kind](n)},{'0.5,' * width}{'ab'[n % 2]}\n" for n in range(600))
+    path = write((f"first,{'x,' * width}class\n" + "".join(lines)).encode(encoding))
+    expected = outcome(path)
+    monkeypatch.setattr(delimited, "HEAD_BYTES", 0)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 3000)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES_PER_COLUMN", 500)
+    monkeypatch.setattr(many_texts, "MAX_CATEGORIES", 100)
+    assert outcome(path) == expected
+
+
+@given(st.lists(st.text("01aé-", max_size=14), min_size=1))
+def test_packed_texts_sort_as_strings_do(texts):
+    codes, distinct = sorted_codes(np.array([text.encode() for text in texts]))
+    levels = Column("id", codes.astype(float), PackedTexts(distinct)).levels
+    assert levels == tuple(sorted(set(texts)))
+    assert type(levels) is tuple
+    assert [levels[code] for code in codes] == texts

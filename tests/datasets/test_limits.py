@@ -4,7 +4,9 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
+import rdata
 from scipy import sparse
 from scipy.io import savemat
 
@@ -67,3 +69,38 @@ def test_unpacking_stops_at_the_limit(tmp_path, write, monkeypatch):
     savemat(tmp_path / "a.mat", {"s": {"X": np.zeros((1000, 10))}}, do_compression=True)
     assert_refused_cheaply(tmp_path / "a.mat", "bytes")
     assert_refused_cheaply(write(gzip.compress(b"1,a\n" * 10_000)), "bytes")
+
+
+def test_formatting_in_the_far_corner_of_a_sheet_does_not_count(tmp_path):
+    book = openpyxl.Workbook()
+    for row in range(6):
+        book.active.append([row + 0.5, "ab"[row % 2]])
+    book.active["XFD1048576"].number_format = "0.0"
+    book.save(tmp_path / "a.xlsx")
+    assert len(load_dataset(tmp_path / "a.xlsx").training) == 6
+
+
+def test_repeated_cells_of_an_ods_sheet_are_counted(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr(
+            "content.xml",
+            '<table:table table:name="a"><table:table-row table:number-rows-repeated="1000000">'
+            '<table:table-cell table:number-columns-repeated="1000" office:value-type="float" '
+            'office:value="1"/></table:table-row></table:table>',
+        )
+    assert_refused_cheaply(tmp_path / "a.ods", "cells")
+
+
+def test_an_array_inside_a_struct_is_refused_by_its_header(tmp_path, write):
+    savemat(tmp_path / "a.mat", {"s": {"X": np.zeros((7, 3))}})
+    small, huge = (np.array(shape, np.int32).tobytes() for shape in ((7, 3), (10**6, 10**3)))
+    assert_refused_cheaply(write((tmp_path / "a.mat").read_bytes().replace(small, huge)), "cells")
+
+
+@pytest.mark.parametrize(("limit", "unit"), [("MAX_ROWS", "rows"), ("MAX_CELLS", "cells")])
+def test_an_r_data_frame_is_refused_before_it_is_parsed(tmp_path, monkeypatch, limit, unit):
+    frame = pd.DataFrame({"a": pd.Categorical(["p", "q"] * 300), "b": pd.Categorical(["r"] * 600)})
+    rdata.write_rda(tmp_path / "a.rda", {"frame": frame})
+    monkeypatch.setattr(limits, limit, 1000 if unit == "cells" else 500)
+    monkeypatch.delattr(rdata.parser, "parse_data")
+    assert_refused_cheaply(tmp_path / "a.rda", unit)

@@ -5,13 +5,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from bdr_workbench.datasets import numerals
 from bdr_workbench.datasets.grid import Record
 from bdr_workbench.datasets.header import COMMENT_MARKS, is_blank, is_comment, kind_of
 from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.datasets.readers import spaced_words
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import quoted
 
@@ -62,7 +63,7 @@ class Dialect:
                     # A quote opened by mistake would swallow the following rows without a word.
                     list(self._reader(iter(pending), strict=True))
                 if not is_blank(cells):
-                    yield line, cells
+                    yield line, spaced_words.joined(cells) if self.joins_phrases else cells
                 line += len(pending)
                 pending.clear()
         except csv.Error as error:
@@ -82,8 +83,7 @@ class Dialect:
         )
 
 
-def _sample_rows(sample: str, dialect: Dialect) -> list[list[str]]:
-    """The lower rows of the sample, which are past any titles."""
+def _rows_in(sample: str, dialect: Dialect) -> list[list[str]]:
     rows: list[list[str]] = []
     try:
         for _, cells in islice(dialect.records(sample, ""), _SAMPLE_ROWS):
@@ -91,6 +91,11 @@ def _sample_rows(sample: str, dialect: Dialect) -> list[list[str]]:
                 rows.append([str(cell).strip() for cell in cells])
     except InputError:
         pass  # the rows so far will do, and reading the file reports the fault
+    return rows
+
+
+def _lower(rows: list[list[str]]) -> list[list[str]]:
+    """The rows that are past any titles."""
     return rows[min(len(rows) // 3, 20) :]
 
 
@@ -119,7 +124,7 @@ def _are_phrases(rows: list[list[str]]) -> bool:
     )
 
 
-def _is_column_of_decimal_commas(sample: str) -> bool:
+def _is_column_of_decimal_commas(sample: str, findings: Findings) -> bool:
     """Lines such as 1,5 are two whole numbers, unless a lone name, a lone number or a 1,05 is
     among them."""
     lines = [
@@ -129,20 +134,31 @@ def _is_column_of_decimal_commas(sample: str) -> bool:
     if not any("," in line for line in rest) or not all(map(_DECIMAL_COMMA.fullmatch, rest)):
         return False
     lone_numbers = sum("," not in line for line in rest)
-    return "," not in lines[0] or lone_numbers > 1 or re.search(r",0\d", sample) is not None
+    if "," not in lines[0] or lone_numbers > 1 or re.search(r",0\d", sample):
+        return True
+    ends = {line.partition(",")[2] for line in lines}
+    are_classes = len(ends) > 1 and ends <= {"0", "1", "2", "3"} and len(lines) >= 3 * len(ends)
+    if _DECIMAL_COMMA.fullmatch(lines[0]) and not are_classes and not findings.given.decimal:
+        findings.doubts.append(
+            f"A line such as {quoted(lines[0])} was read as two numbers. If it is one, set the "
+            "decimal mark to a comma."
+        )
+    return False
 
 
 def _guess_separator(sample: str, quote: str, findings: Findings) -> str:
     if hint := _EXCEL_HINT.match(sample):
         return hint[1]
-    if _is_column_of_decimal_commas(sample):
+    if _is_column_of_decimal_commas(sample, findings):
         return ";"
     rows = {
-        mark: _sample_rows(sample, Dialect(mark, quote)) for mark in SEPARATORS if mark in sample
+        mark: _lower(_rows_in(sample, Dialect(mark, quote)))
+        for mark in SEPARATORS
+        if mark in sample
     }
     fits = {mark: _fit(rows[mark]) for mark in rows}
     if "\t" in fits and " " not in fits:
-        rows[" "] = _sample_rows(sample, Dialect(" ", quote))
+        rows[" "] = _lower(_rows_in(sample, Dialect(" ", quote)))
         fits[" "] = _fit(rows[" "])
     if findings.given.decimal == "," and '"' not in sample:
         fits.pop(",", None)
@@ -163,6 +179,22 @@ def _guess_separator(sample: str, quote: str, findings: Findings) -> str:
     return best
 
 
+def _with_phrases(dialect: Dialect, sample: str, findings: Findings) -> Dialect:
+    rows = _rows_in(sample, dialect)
+    lower = _lower(rows)
+    verdict = spaced_words.should_join(lower, rows[0] if rows else ())
+    if verdict is False or any(" " in cell for row in lower for cell in row):
+        return dialect  # a file that quotes its phrases has no others
+    phrase = quoted(next(cell for row in lower for cell in spaced_words.joined(row) if " " in cell))
+    findings.assumptions.append(f"{phrase} is one field")
+    if verdict is None:
+        findings.doubts.append(
+            f"Words such as {phrase} were read as one field, though spaces also separate the "
+            "fields. If they are several, save the table with commas or tabs."
+        )
+    return replace(dialect, joins_phrases=True)
+
+
 def choose_dialect(head: str, findings: Findings) -> Dialect:
     end = head.find("\n", _SAMPLE_CHARACTERS)
     sample = head if end < 0 or head.count("\n", 0, end) < 10 else head[:end]
@@ -174,4 +206,5 @@ def choose_dialect(head: str, findings: Findings) -> Dialect:
     if separator != ",":
         name = SEPARATORS.get(separator, quoted(separator)).lower()
         findings.assumptions.append(f"separated by {name}")
-    return Dialect(separator, quote)
+    dialect = Dialect(separator, quote)
+    return _with_phrases(dialect, sample, findings) if separator == " " else dialect

@@ -112,6 +112,13 @@ def _variables(name: str, value: Any, findings: Findings) -> Iterator[Variable]:
         yield from array_variables(name, np.asanyarray(value), findings, column_major=True)
 
 
+def _is_code_or_model(content: Any) -> bool:
+    """A function or a formula, or a fitted model, which is a list that keeps its own call."""
+    if content.info.type.name != "VEC":
+        return content.info.type.name in ("CLO", "ENV", "LANG")
+    return any(item.info.type.name == "LANG" for item in content.value)
+
+
 def _objects(parsed: Any, source: Source, findings: Findings) -> Any:
     """What the file holds. One object that cannot be converted does not spoil a workspace."""
     from rdata.conversion import SimpleConverter
@@ -123,9 +130,11 @@ def _objects(parsed: Any, source: Source, findings: Findings) -> Any:
     while pair.tag is not None:
         name = str(converter.convert(pair.tag))
         content, pair = pair.value
+        if _is_code_or_model(content):
+            continue
         try:
             objects[name] = converter.convert(content)
-        except (AssertionError, NotImplementedError):  # how rdata fails on a fitted model
+        except (AssertionError, NotImplementedError):  # how rdata fails on what it lacks
             findings.doubts.append(
                 f"{quoted(name)} in {source.name} is no plain R data, and was left out. If you "
                 "need it, save it as a data frame."

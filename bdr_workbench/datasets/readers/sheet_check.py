@@ -31,15 +31,18 @@ def _whole_tags(file: IO[bytes], name: str, findings: Findings) -> Iterator[byte
     yield rest
 
 
-def _check_xlsx(pieces: Iterator[bytes], name: str) -> None:
+def _check_xlsx(pieces: Iterator[bytes], name: str) -> bool:
     """Goes by the cells with content: the size that a sheet states counts formatted cells too."""
     rows = columns = 0
+    has_merges = False
     for piece in pieces:
+        has_merges |= b"mergeCell " in piece
         if cells := _FILLED_CELL.findall(piece):
             letters = max({cell[0] for cell in cells}, key=lambda word: (len(word), word))
             columns = max(columns, sum(26**n * (c - 64) for n, c in enumerate(reversed(letters))))
             rows = max(rows, *map(int, {cell[1] for cell in cells}))
             check_cells(name, rows * columns)
+    return has_merges
 
 
 def _check_ods(pieces: Iterator[bytes], name: str) -> None:
@@ -58,7 +61,9 @@ def _check_ods(pieces: Iterator[bytes], name: str) -> None:
                     check_table(name, rows - 1, columns)
 
 
-def check(source: Source, findings: Findings) -> None:
+def check(source: Source, findings: Findings) -> bool:
+    """Refuse a workbook that is too large. True if it is an xlsx file with merged cells."""
+    has_merges = False
     with zipfile.ZipFile(source.path) as archive:
         names = archive.namelist()
         if not any(name.startswith("xl/") or name == "content.xml" for name in names):
@@ -67,5 +72,9 @@ def check(source: Source, findings: Findings) -> None:
         for name in names:
             if name == "content.xml" or name.startswith("xl/worksheets/"):
                 with archive.open(name) as file:
-                    check_sheets = _check_ods if name == "content.xml" else _check_xlsx
-                    check_sheets(_whole_tags(file, source.name, findings), source.name)
+                    pieces = _whole_tags(file, source.name, findings)
+                    if name == "content.xml":
+                        _check_ods(pieces, source.name)
+                    else:
+                        has_merges |= _check_xlsx(pieces, source.name)
+    return has_merges

@@ -20,10 +20,26 @@ def recognises(source: Source) -> bool:
     return source.start.startswith((_OLE, b"PK"))
 
 
-def _records(sheet: Any, place: str, findings: Findings) -> list[Record]:
+def _merged_down(sheet: Any) -> list[tuple[int, int, int]]:
+    """The first row, last row and column of each cell merged down one column, such as a class
+    name written once beside its rows."""
+    top, left = sheet.start
+    return [
+        (first - top, last - top, column - left)
+        for (first, column), (last, other) in sheet.merged_cell_ranges
+        if column == other and first >= top and 0 <= column - left < sheet.width
+    ]
+
+
+def _records(sheet: Any, has_merges: bool, place: str, findings: Findings) -> list[Record]:
     check_table(place, sheet.height - 1, sheet.width)
+    rows = sheet.to_python()
+    for first, last, column in _merged_down(sheet) if has_merges else ():
+        for row in rows[first + 1 : last + 1]:
+            if any(isinstance(cell, float) for cell in row):  # not a header's second line
+                row[column] = rows[first][column]
     records: list[Record] = []
-    for number, row in enumerate(sheet.to_python(), sheet.start[0] + 1):
+    for number, row in enumerate(rows, sheet.start[0] + 1):
         cells = [cell if type(cell) in (float, str) else as_cell(cell) for cell in row]
         if not is_blank(cells):
             records.append((number, cells))
@@ -35,8 +51,8 @@ def _records(sheet: Any, place: str, findings: Findings) -> list[Record]:
 def read(source: Source, findings: Findings) -> list[Variable]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    if not source.start.startswith(_OLE):
-        sheet_check.check(source, findings)
+    # Asking for merged cells parses an xlsx sheet twice.
+    has_merges = source.start.startswith(_OLE) or sheet_check.check(source, findings)
     with source.path.open("rb") as file:  # by content, since the extension may be wrong
         workbook = CalamineWorkbook.from_filelike(file)
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -55,12 +71,12 @@ def read(source: Source, findings: Findings) -> list[Variable]:
     for name in names:
         place = f"{source.name}, sheet {quoted(name)}" if len(every) > 1 else source.name
         findings.progress(0.0, f"Reading {place}")
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
         if sheet.start is None:
             continue
         own = findings.branch()
         try:
-            table = read_rows(_records(sheet, place, findings), place, "row", own)
+            table = read_rows(_records(sheet, has_merges, place, findings), place, "row", own)
         except InputError as error:
             faults.append((sheet.height * sheet.width, error, own))
         else:
