@@ -7,11 +7,17 @@ if TYPE_CHECKING:
     from bdr_workbench.datasets import load_dataset
     from bdr_workbench.errors import InputError
     from bdr_workbench.estimator import BayesClassifier
+    from bdr_workbench.saved_project import load_project
 
-__all__ = ["BayesClassifier", "InputError", "load_dataset"]
+__all__ = ["BayesClassifier", "InputError", "load_dataset", "load_project"]
 
 # Imported on first use, so that the window starts without scikit-learn.
-_HOMES = {"BayesClassifier": "estimator", "InputError": "errors", "load_dataset": "datasets"}
+_HOMES = {
+    "BayesClassifier": "estimator",
+    "InputError": "errors",
+    "load_dataset": "datasets",
+    "load_project": "saved_project",
+}
 
 
 def __getattr__(name: str) -> Any:

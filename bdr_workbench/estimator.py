@@ -1,6 +1,8 @@
 """The Bayes decision rule as a scikit-learn estimator."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,13 @@ from sklearn.utils import check_array
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from bdr_workbench.arrays import Floats
+from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.loss_text import default_action_names, parse_loss
 from bdr_workbench.model.numbers import exact_number
 from bdr_workbench.model.priors import Priors
-from bdr_workbench.theory.density import Sample
+from bdr_workbench.theory.density import Density, Sample
 from bdr_workbench.theory.groups import sum_by_group
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.mixed import fit_density
@@ -70,6 +73,24 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.k = k
         self.metric = metric
 
+    @classmethod
+    def of(cls, analysis: Analysis) -> "BayesClassifier":
+        """The rule of a project, with its densities as they stand and `classes_` sorted."""
+        dataset, loss = analysis.dataset, analysis.loss
+        one_of_each = replace(dataset.training, labels=np.arange(len(analysis.classes)))
+        classes, order = np.unique(replace(dataset, training=one_of_each).y, return_index=True)
+        loss = loss.for_classes([analysis.classes[index] for index in order])
+        mode = analysis.project.priors.mode
+        follows_data = mode != "custom" and analysis.project.problem is None
+        priors = mode if follows_data else analysis.priors[order].tolist()
+        rule = cls(priors=priors, loss=loss.values.tolist(), **asdict(analysis.fitted.settings))
+        rule._adopt(classes, analysis.priors[order], loss, analysis.fitted.density)
+        rule._order, rule.n_features_in_ = order, len(dataset.features)
+        rule._categories = [
+            None if each.categories is None else list(each.categories) for each in dataset.features
+        ]
+        return rule
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> "BayesClassifier":
         settings = Settings(self.model, **{name: getattr(self, name) for name in OPTIONS})
         dtypes = getattr(X, "dtypes", ()) if getattr(X, "ndim", 0) == 2 else ()
@@ -81,10 +102,8 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             and y.dtype.kind in "iu"
         )
         cells, targets = validate_data(self, _plain(X), y, skip_check_array=ready, **_AS_GIVEN)
-        self.classes_, labels = _encode(targets)
-        names = [
-            exact_number(c) if isinstance(c, float) else str(c) for c in self.classes_.tolist()
-        ]
+        classes, labels = _encode(targets)
+        names = [exact_number(c) if isinstance(c, float) else str(c) for c in classes.tolist()]
         if len(names) < 2:
             raise InputError(f"y holds one class only ({names[0]}). A decision needs two or more.")
 
@@ -92,14 +111,8 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         features = getattr(self, "feature_names_in_", [f"x{n}" for n in range(cells.shape[1])])
         categories = [None if each is None else list(map(str, each)) for each in self._categories]
         sample = Sample(self._numbers(cells), labels, names, list(features), categories)
-        self.priors_ = Priors.named(self.priors, names).values(names, sample.counts)
-        loss = self._loss_matrix(names)
-        self.loss_ = loss.values
-        self.actions_ = self.classes_
-        if loss.extra_actions:
-            self.actions_ = np.array([*self.classes_.tolist(), *loss.extra_actions], dtype=object)
-        self.density_ = fit_density(sample, settings)
-        self.notes_ = self.density_.notes
+        priors = Priors.named(self.priors, names).values(names, sample.counts)
+        self._adopt(classes, priors, self._loss_matrix(names), fit_density(sample, settings))
         return self
 
     def predict(self, X: ArrayLike, groups: ArrayLike | None = None) -> NDArray[Any]:
@@ -131,6 +144,16 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = True
         return tags
 
+    def _adopt(
+        self, classes: NDArray[Any], priors: Floats, loss: LossMatrix, density: Density
+    ) -> None:
+        self.classes_ = self.actions_ = classes
+        if loss.extra_actions:
+            self.actions_ = np.array([*classes.tolist(), *loss.extra_actions], dtype=object)
+        self.priors_, self.loss_ = priors, loss.values
+        self.density_, self.notes_ = density, density.notes
+        self._order: slice | Integers = slice(None)  # where the density has each of `classes_`
+
     def _posterior(self, X: ArrayLike, groups: ArrayLike | None) -> Posterior:
         return posterior(self._log_density(X, groups), self.priors_)
 
@@ -139,7 +162,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         cells = validate_data(
             self, _plain(X), reset=False, skip_check_array=_is_ready(X), **_AS_GIVEN
         )
-        logs = self.density_.log_density(self._numbers(cells))
+        logs = self.density_.log_density(self._numbers(cells))[self._order]
         if groups is None:
             return logs
         import pandas as pd
@@ -171,9 +194,20 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             cells = np.where(pd.isna(cells), np.nan, cells.astype(object))
             for index, categories in enumerate(self._categories):
                 if categories is not None:
-                    codes = pd.Index(categories, dtype=object).get_indexer(cells[:, index])
-                    cells[:, index] = np.where(codes < 0, np.nan, codes)
+                    cells[:, index] = _codes(cells[:, index], categories)
         return np.asarray(check_array(cells, dtype=np.float64, ensure_all_finite="allow-nan"))
+
+
+def _codes(cells: NDArray[Any], categories: list[Any]) -> Floats:
+    """A number also matches the category that spells it, as a project's categories do."""
+    import pandas as pd
+
+    known = pd.Index(categories, dtype=object)
+    codes = known.get_indexer(pd.Index(cells, dtype=object))
+    for row in np.flatnonzero(codes < 0):
+        if isinstance(cells[row], Real) and exact_number(cells[row]) in known:
+            codes[row] = known.get_loc(exact_number(cells[row]))
+    return np.where(codes < 0, np.nan, codes)
 
 
 def _is_ready(X: Any) -> bool:

@@ -22,7 +22,7 @@ from bdr_workbench.cli import main
 from bdr_workbench.controller import Controller
 controller = Controller()
 controller.loss.type_cell(2, 1, "5")
-controller.export_figure("both", Path({str(tmp_path / "figure.svg")!r}))
+controller.export.figure("both", Path({str(tmp_path / "figure.svg")!r}))
 assert main(["evaluate", {str(iris_file)!r}]) == 0
 """)
     assert not loaded & {"PySide6", "pyqtgraph"}

@@ -14,8 +14,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options = command_parser(words[0]).parse_intermixed_args(words[1:])
             from bdr_workbench.cli.commands import run
 
-            run(words[0], options)
-            return 0
+            return run(words[0], options)
         files = window_parser().parse_args(words).files
         from bdr_workbench.ui.application import run_window
 

@@ -6,16 +6,19 @@ import re
 from pathlib import Path
 from typing import Any, NoReturn
 
+from bdr_workbench.cli.evaluate import add_validation_options
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.figures import FIGURES
 from bdr_workbench.model.numbers import parse_number
 from bdr_workbench.theory.families import FAMILIES
-from bdr_workbench.theory.settings import OPTIONS, Settings
+from bdr_workbench.theory.settings import OPTIONS
 
 COMMANDS = {
     "inspect": "say how the files are read: rows, classes, features and assumptions",
     "evaluate": "score the rule: confusion matrix, errors and risk",
     "plot": "save a figure as PNG, SVG or PDF",
+    "save": "save data, model, priors and loss as a .bdr project",
+    "lesson": "list the lessons, open one, or save it as a project",
 }
 
 
@@ -43,6 +46,10 @@ def window_parser() -> argparse.ArgumentParser:
 
 def command_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"bdr-workbench {command}", description=COMMANDS[command])
+    if command == "lesson":
+        parser.add_argument("name", nargs="?", metavar="NAME")
+        parser.add_argument("-o", "--output", type=Path, metavar="OUT.bdr")
+        return parser
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     _add_data_options(parser)
     if command != "inspect":
@@ -52,13 +59,13 @@ def command_parser(command: str) -> argparse.ArgumentParser:
         "--test", nargs="+", type=Path, default=[], metavar="FILE", help="test rows"
     )
     if command != "inspect":
-        method.add_argument("--training", action="store_true", help="use the training rows")
-    if command == "evaluate":
-        method.add_argument("--folds", type=int, metavar="N", help="N seeded, stratified folds")
+        add_validation_options(parser, method)
     if command == "plot":
-        parser.add_argument("--view", choices=FIGURES, default="regions")
+        parser.add_argument("--view", choices=FIGURES, help="by default, the main plot")
         parser.add_argument("--axes", metavar="A,B", help="one or two features")
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png|svg|pdf")
+    elif command == "save":
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.bdr")
     else:
         parser.add_argument("--json", action="store_true", help="print JSON")
     return parser
@@ -73,6 +80,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--sequence", metavar="COL", help="predict this column from its own past")
     data.add_argument("--order", type=int, metavar="N", help="past states to use; 1 by default")
     data.add_argument("--group", metavar="COL", help="rows that share its value get one decision")
+    data.add_argument("--fold-by", metavar="COL", help="rows that share its value share a fold")
     data.add_argument("--observations", type=int, metavar="N", help="rows of a class per decision")
     layout = parser.add_argument_group("layout (each is guessed unless given)")
     layout.add_argument("--separator", type=_separator, help="one character, “tab” or “space”")
@@ -97,17 +105,19 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
 def _add_rule_options(parser: argparse.ArgumentParser) -> None:
     rule = parser.add_argument_group("rule")
     rule.add_argument("--model", choices=list(FAMILIES), metavar="NAME", help=", ".join(FAMILIES))
-    rule.add_argument("--priors", default="sample", metavar="sample|equal|P,P,...")
+    rule.add_argument("--priors", metavar="sample|equal|P,P,...")
     rule.add_argument("--loss", help="“0,1;inf,0” or a CSV file; a row per true class")
     rule.add_argument("--reject", type=_number, metavar="COST", help="add the action “reject”")
     for name, option in OPTIONS.items():
         reading: dict[type, dict[str, Any]] = {
-            bool: {"action": "store_true"},
+            bool: {"action": argparse.BooleanOptionalAction},
             int: {"type": int},
             float: {"type": _number},
-            str: {"choices": list(dict(option.choices)), "default": getattr(Settings, name)},
+            str: {"choices": list(dict(option.choices))},
         }
-        rule.add_argument(f"--{name}", help=option.description, **reading[option.kind])
+        rule.add_argument(
+            f"--{name}", help=option.description.replace("%", "%%"), **reading[option.kind]
+        )
 
 
 def _number(text: str) -> float:

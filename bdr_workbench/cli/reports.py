@@ -1,7 +1,7 @@
 """What `inspect` and `evaluate` print, as JSON values and as text."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ from bdr_workbench.model.analysis import Analysis, Verdicts
 from bdr_workbench.phrases import counted
 
 Report = dict[str, Any]
-Writer = Callable[[Report], str]
 
 
 def inspection(dataset: Dataset, notes: Sequence[str]) -> Report:
@@ -29,7 +28,7 @@ def inspection(dataset: Dataset, notes: Sequence[str]) -> Report:
         elif len(present):
             entry["mean"] = _number((present / len(present)).sum())
         features.append(entry)
-    counts = np.bincount(dataset.training.labels).tolist()
+    counts = np.bincount(dataset.training.labels, minlength=len(dataset.class_names)).tolist()
     return {
         "rows": len(dataset.training),
         "test_rows": len(dataset.test or ()),
@@ -41,24 +40,31 @@ def inspection(dataset: Dataset, notes: Sequence[str]) -> Report:
     }
 
 
-def evaluation(analysis: Analysis, method: str, verdicts: Verdicts, notes: Sequence[str]) -> Report:
-    scores = verdicts.scores
+def evaluation(
+    analysis: Analysis, method: str, verdicts: Verdicts | None, notes: Sequence[str]
+) -> Report:
+    """With no rows to judge, their figures are null."""
     unseen = len(analysis.true_classes) - len(analysis.classes)
     unused = [f"With this loss, “{name}” is never chosen." for name in analysis.unused_actions]
-    return {
+    scores = verdicts and verdicts.scores
+    report = {
         "method": method,
         "model": analysis.fitted.family.name,
-        "rows": scores.rows,
+        "rows": len(analysis.rows),
         "classes": list(analysis.true_classes),
         "actions": list(analysis.loss.actions),
         "priors": analysis.priors.tolist() + [0.0] * unseen,
-        "confusion": scores.confusion.tolist(),
-        "errors": scores.errors,
-        "error_rate": scores.error_rate,
-        "risk": _number(scores.risk),
-        "risk_at_priors": _number(scores.risk_at_priors),
-        "notes": [*notes, *verdicts.notes, *unused],
+        "confusion": scores and scores.confusion.tolist(),
+        "errors": scores and scores.errors,
+        "error_rate": scores and scores.error_rate,
+        "risk": scores and _number(scores.risk),
+        "risk_at_priors": scores and _number(scores.risk_at_priors),
+        "notes": [*notes, *(verdicts.notes if verdicts else ()), *unused],
     }
+    if cells := analysis.cells:
+        report["model_risk"] = {"value": _number(cells.risk), "standard_error": 0}
+        report["p_correct"] = cells.correct
+    return report
 
 
 def inspection_text(report: Report) -> str:
@@ -77,18 +83,27 @@ def inspection_text(report: Report) -> str:
 
 
 def evaluation_text(report: Report) -> str:
-    method = report["method"] + (" rows" if report["method"] in ("training", "test") else "")
-    rows = zip(report["classes"], report["priors"], report["confusion"], strict=True)
+    figures = []
+    if report["rows"]:
+        figures += [
+            ["errors", f"{report['errors']:,} of {report['rows']:,}"],
+            ["error rate", report["error_rate"]],
+            ["risk", report["risk"]],
+            ["risk at the priors", report["risk_at_priors"]],
+        ]
+    if "p_correct" in report:
+        figures += [
+            ["risk if the model is true", report["model_risk"]["value"]],
+            ["P(correct) if the model is true", report["p_correct"]],
+        ]
+    rows = zip(report["classes"], report["priors"], report["confusion"] or (), strict=False)
     confusion = [[name, prior, *counts] for name, prior, counts in rows]
-    figures = [
-        ["errors", f"{report['errors']:,} of {report['rows']:,}"],
-        ["error rate", report["error_rate"]],
-        ["risk", report["risk"]],
-        ["risk at the priors", report["risk_at_priors"]],
-    ]
+    method = report["method"] + (" rows" if report["method"] in ("training", "test") else "")
     return _paragraphs(
-        f"{report['model']}, judged on {method}",
-        _columns([["true \\ decided", "prior", *report["actions"]], *confusion]),
+        f"{report['model']}, {method}" + ("" if report["rows"] else ", no rows to judge"),
+        _columns([["true \\ decided", "prior", *report["actions"]], *confusion])
+        if confusion
+        else "",
         _columns(figures),
         _notes(report),
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bdr_workbench.controller.state import State
 from bdr_workbench.datasets import Roles, choose_roles
-from bdr_workbench.model.project import Split
+from bdr_workbench.model.project import Split, Structure
 
 
 class DataEdits:
@@ -39,8 +39,21 @@ class DataEdits:
             roles = roles.with_kind(table, name, kind)
         self._set_roles("kind of column", roles)
 
+    def set_order(self, order: int) -> None:
+        """Predict the label from this many of its own past states."""
+        self._set_structure("sequence", Structure(order=order))
+
+    def set_group(self, column: str) -> None:
+        self._set_structure("groups", Structure(group=column))
+
+    def set_observations(self, count: int) -> None:
+        self._set_structure("observations per decision", Structure(observations=count))
+
     def judge_on(self, split: Split) -> None:
         self._state.edit("rows judged", replace(self._state.project, judged=split))
+
+    def _set_structure(self, name: str, structure: Structure) -> None:
+        self._state.edit(name, self._state.project.with_structure(structure))
 
     def _set_roles(self, name: str, roles: Roles) -> None:
         self._state.edit(name, self._state.project.with_roles(roles))

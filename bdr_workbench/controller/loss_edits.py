@@ -130,14 +130,7 @@ class LossEdits:
         self._commit(name, analysis.whole_loss.with_block(classes, actions, block), gesture)
 
     def _replace(self, name: str, loss: LossMatrix) -> None:
-        """Take over a loss for the classes that are on; the others keep their rows."""
-        whole = self._state.current().whole_loss
-        for action in set(whole.extra_actions) - set(loss.extra_actions):
-            whole = whole.without_action(action)
-        for action in loss.extra_actions:
-            if action not in whole.extra_actions:
-                whole = whole.with_action(action, loss.values[:, loss.actions.index(action)].max())
-        self._commit(name, whole.with_block(loss.classes, loss.actions, loss.values))
+        self._state.edit(name, self._state.current().with_loss(loss))
 
     def _commit(self, name: str, loss: LossMatrix, gesture: object = None) -> None:
         if loss != self._state.analysis.whole_loss:

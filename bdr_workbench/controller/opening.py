@@ -2,34 +2,59 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from bdr_workbench.controller.review import Review
+from bdr_workbench.controller.saving import Saving
 from bdr_workbench.controller.state import State, prepare
 from bdr_workbench.controller.worker import Worker
 from bdr_workbench.datasets import Imported, ImportFailed, load_example
 from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis, Results
+from bdr_workbench.model.problem import Problem
 from bdr_workbench.model.project import Project
-from bdr_workbench.model.source import Origin
+from bdr_workbench.model.source import Origin, project_among
 
 
 class Opening:
     """The open project is untouched until the new one has been read and estimated."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, file: Saving) -> None:
         self.on_review: list[Callable[[Review], None]] = []
-        self.on_opened: list[Callable[[Origin], None]] = []
+        self.on_opened: list[Callable[[tuple[Path, ...]], None]] = []
         self.loader = Worker(state.post, state.announce)
-        self._state = state
+        self._state, self._file = state, file
 
     def example(self, key: str) -> None:
         self._load("the example", lambda _: prepare(Project.of(load_example(key))), at_once=True)
 
+    def lesson(self, name: str) -> None:
+        from bdr_workbench.model.lessons import open_lesson
+
+        self._load("the lesson", lambda _: prepare(open_lesson(name)))
+
+    def problem(self, problem: Problem, title: str = "New problem") -> None:
+        self.loader.cancel()
+        self._loaded(prepare(Project.typed(problem, title)))
+
     def files(self, paths: Iterable[Path], ask: bool = True, at_once: bool = False) -> None:
-        """With `ask`, an ambiguous or failed guess goes to a review."""
-        self._read(Origin(tuple(path.absolute() for path in paths)), ask, at_once)
+        """Data files or a project. With `ask`, an ambiguous or failed guess goes to a review."""
+        absolute = tuple(path.absolute() for path in paths)
+        if path := project_among(absolute):
+            from bdr_workbench.model.project_file import read_project
+
+            loaded = partial(self._loaded, path=path)
+            self.loader.submit(
+                f"Opening {path.name}",
+                lambda _: prepare(read_project(path)),
+                loaded,
+                self._failed,
+                at_once,
+            )
+        else:
+            self._read(Origin(absolute), ask, at_once)
 
     def text(self, text: str) -> None:
         if not text.strip():
@@ -86,15 +111,20 @@ class Opening:
     ) -> None:
         self.loader.submit(f"Opening {name}", work, self._loaded, self._failed, at_once)
 
-    def _loaded(self, outcome: Results | Review) -> None:
+    def _loaded(self, outcome: Results | Review, path: Path | None = None) -> None:
         if isinstance(outcome, Review):
             self._state.announce()
             self._offer(outcome)
             return
-        source = outcome.analysis.project.source
-        self._state.adopt(f"open {source.table.name}", outcome)
-        for listener in self.on_opened if source.origin else ():
-            listener(source.origin)  # type: ignore[arg-type]
+        project = outcome.analysis.project
+        origin = project.source.origin
+        # Choices that were carried over to a new reading of data files are still unsaved.
+        plain = Project(project.source, project.roles, structure=project.structure)
+        self._file.opened(plain if origin else project, path)
+        self._state.adopt(f"open {project.source.table.name}", outcome)
+        if paths := (path,) if path else origin.paths if origin else ():
+            for listener in self.on_opened:
+                listener(paths)
 
     def _failed(self, error: Exception) -> None:
         self._state.announce()
@@ -107,9 +137,12 @@ class Opening:
 
 def _prepare_like(project: Project, old: Analysis) -> Results:
     """Prepare a new reading of the same data, keeping the user's choices where they still apply."""
-    fresh = prepare(project)
-    if fresh.analysis.data.whole.class_names != old.data.whole.class_names:
-        return fresh
+    same_label = project.roles.label == old.project.roles.label
+    fresh = prepare(replace(project, structure=old.project.structure) if same_label else project)
+    if not same_label or fresh.analysis.data.whole.class_names != old.data.whole.class_names:
+        return prepare(
+            replace(fresh.analysis.project, notes=old.project.notes), fresh.analysis.fitted
+        )
     view = replace(old.project.view, gaze=project.view.gaze)
     kept = replace(
         old.project, source=project.source, roles=project.roles, view=view, judged="test"

@@ -13,11 +13,11 @@ from bdr_workbench.datasets import (
     Preview,
     Roles,
     Table,
-    build_dataset,
     choose_roles,
 )
 from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.data import Data
 from bdr_workbench.model.project import Project
 from bdr_workbench.model.source import Origin
 from bdr_workbench.phrases import counted
@@ -154,7 +154,9 @@ class Review:
         if self.table is None or self.roles is None:
             return
         try:
-            dataset = build_dataset(self.table, self.roles)
+            dataset = Data(
+                Project.of(Imported(self.table, self.roles, self.layout)).fit_request
+            ).dataset
         except InputError as error:
             self.problem, self.summary = str(error), ""
             return

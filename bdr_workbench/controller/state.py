@@ -21,6 +21,7 @@ def prepare(project: Project, previous: Fitted | None = None) -> Results:
     fitted = previous if previous and previous.request == request else Fitted(request, previous)
     analysis = Analysis(project, fitted)
     analysis.plane.warm_up()
+    _ = fitted.data.objections
     return analysis.results()
 
 

@@ -39,6 +39,9 @@ class ViewEdits:
     def set_tab(self, tab: str) -> None:
         self._state.look(replace(self._state.project.view.gaze, tab=tab))
 
+    def show_notes(self, shown: bool) -> None:
+        self._state.look(replace(self._state.project.view.gaze, notes_open=shown))
+
     def set_section(self, start: Point, end: Point, gesture: object = None) -> None:
         self._set("section line", replace(self._state.analysis.view, section=(start, end)), gesture)
 

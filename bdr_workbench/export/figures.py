@@ -12,7 +12,7 @@ from bdr_workbench.scenes.profile import profile_scene
 from bdr_workbench.scenes.regions import regions_scene
 from bdr_workbench.scenes.scene import Canvas, Scene
 from bdr_workbench.scenes.style import LIGHT
-from bdr_workbench.scenes.views import VIEWS
+from bdr_workbench.scenes.views import VIEWS, figure_of
 
 FORMATS = ("png", "svg", "pdf")
 BOTH = "both"  # the main plot over the posteriors, as in the window
@@ -41,7 +41,7 @@ def save_figure(analysis: Analysis, figure: str, path: Path, inputs: Iterable[Pa
 def _panels(analysis: Analysis, figure: str) -> list[tuple[Scene, float]]:
     if figure != BOTH:
         height = _PROFILE_HEIGHT if figure == "profile" else _MAIN_HEIGHT
-        return [(VIEWS[figure](analysis, PAGE), height)]
+        return [(figure_of(analysis, figure).draw(PAGE), height)]
     main = regions_scene(analysis, PAGE)
     main = replace(main, layers=main.layers + section_guide(analysis, PAGE.theme))
     return [(main, _MAIN_HEIGHT), (profile_scene(analysis, PAGE), _PROFILE_HEIGHT)]

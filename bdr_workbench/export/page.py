@@ -60,7 +60,10 @@ def render(panels: Sequence[tuple[Scene, float]], file_format: str) -> bytes:
 def _draw_scene(figure: Figure, axes: Axes, scene: Scene) -> None:
     axes.set(xlim=scene.x.limits, ylim=scene.y.limits, autoscale_on=False)
     for layer in scene.layers:
-        draw_layer(axes, layer)
+        draw_layer(axes, layer, scene.theme)
+    if scene.diagram:
+        axes.set_aspect("equal")
+        axes.set_axis_off()
     _set_axis(axes.xaxis, scene.x)
     _set_axis(axes.yaxis, scene.y)
     if scene.x.ticks and sum(len(text) + 2 for _, text in scene.x.ticks) > 90:

@@ -7,10 +7,12 @@ import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.datasets import Rows
+from bdr_workbench.errors import InputError
 from bdr_workbench.model.cases import Cases
 from bdr_workbench.model.fitted import Fitted
 from bdr_workbench.model.plane import Plane
 from bdr_workbench.model.project import Point, Project, Split, View, Window
+from bdr_workbench.model.source import Source
 from bdr_workbench.phrases import counted, listed
 from bdr_workbench.theory.closed_forms import MOST_ENUMERATED, Cells, enumerate_cells
 from bdr_workbench.theory.dominance import never_chosen
@@ -46,7 +48,10 @@ class Analysis:
         self.dataset = self.data.dataset
         self.classes = self.data.classes
         self.priors = project.priors.values(self.classes, self.data.natural_priors)
-        self.whole_loss = project.loss or LossMatrix.zero_one(self.data.whole.class_names)
+        every_class = self.data.whole.class_names
+        self.whole_loss = project.loss or LossMatrix.zero_one(every_class)
+        if strangers := set(every_class) - set(self.whole_loss.classes):
+            raise InputError(f"The loss has no row for {listed(sorted(strangers))}.")
         self.loss = self.whole_loss.for_classes(self.classes)
         self.split: Split = project.judged if self.dataset.test else "training"
         self._plane: Plane | None = None
@@ -60,6 +65,23 @@ class Analysis:
 
     def showing(self, show: str) -> "Analysis":
         return self.following(replace(self.project, view=replace(self.project.view, show=show)))
+
+    def with_loss(self, loss: LossMatrix) -> Project:
+        """The project with this loss for the classes that are on; the others keep their rows."""
+        whole = self.whole_loss
+        for action in set(whole.extra_actions) - set(loss.extra_actions):
+            whole = whole.without_action(action)
+        for action in loss.extra_actions:
+            if action not in whole.extra_actions:
+                whole = whole.with_action(action, loss.values[:, loss.actions.index(action)].max())
+        return replace(self.project, loss=whole.with_block(loss.classes, loss.actions, loss.values))
+
+    def with_drawn_rows(self, count: int, seed: int) -> Project:
+        """The project with a seeded sample from its typed problem."""
+        problem, title = self.project.problem, self.project.source.table.name
+        assert problem is not None
+        priors = dict(zip(self.classes, self.priors.tolist(), strict=True))
+        return self.project.with_source(Source(problem.drawn(title, priors, count, seed)))
 
     @property
     def cases(self) -> Cases:
@@ -107,7 +129,18 @@ class Analysis:
 
     @cached_property
     def unused_actions(self) -> tuple[str, ...]:
-        return tuple(self.loss.actions[a] for a in never_chosen(self.loss.values, self.priors))
+        possible = None
+        if self.project.problem and np.isinf(self.loss.values).any():
+            # A typed zero can rule out the very class that makes an action's loss infinite.
+            if self.cells:
+                possible = self.cells.log_density > -np.inf
+            elif (
+                any(feature.categories for feature in self.dataset.features)
+                or self.fitted.cell_count
+            ):
+                return ()
+        unused = never_chosen(self.loss.values, self.priors, possible)
+        return tuple(self.loss.actions[action] for action in unused)
 
     @property
     def cell_count(self) -> int:

@@ -13,6 +13,7 @@ from bdr_workbench.model.project import FitRequest, Split
 from bdr_workbench.model.sequences import lagged_table
 from bdr_workbench.phrases import counted
 from bdr_workbench.theory.density import Sample
+from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.separation import best_pair
 
 
@@ -53,6 +54,14 @@ class Data:
         if self._structure.group is None:
             return self.sample.counts
         return np.bincount(self.cases["training"].rows.labels, minlength=len(self.classes))
+
+    @cached_property
+    def objections(self) -> dict[str, str | None]:
+        """For each family, why it cannot be chosen, if it cannot."""
+        if self._problem is None:
+            return {name: family.objection(self.sample) for name, family in FAMILIES.items()}
+        untyped = "It has no parameters to type. Draw rows and estimate it from them."
+        return {name: None if family.template else untyped for name, family in FAMILIES.items()}
 
     @cached_property
     def best_axes(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from bdr_workbench.arrays import Floats
 from bdr_workbench.datasets import Feature
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.numbers import parse_number, short_number
+from bdr_workbench.model.numbers import exact_number, parse_number, short_number
 from bdr_workbench.model.project import Point
 from bdr_workbench.phrases import counted, listed
 from bdr_workbench.theory.density import Density
@@ -70,6 +70,12 @@ def parse_observations(text: str, feature: Feature) -> tuple[float, ...]:
     if not np.isfinite(values).all():
         raise InputError("An observation must be a finite number.")
     return values
+
+
+def observations_text(values: tuple[float, ...], feature: Feature) -> str:
+    if feature.categories is None:
+        return " ".join(map(exact_number, values))
+    return ", ".join(feature.categories[int(value)] for value in values)
 
 
 def explain(analysis: Analysis, all_features: bool = False) -> Explanation:

@@ -27,6 +27,11 @@ class Fitted:
         self.settings = replace(request.settings, model=self.family.name)
         self._log_densities: dict[Split, Floats] = {}
 
+    @property
+    def is_estimated(self) -> bool:
+        """Whether the densities follow from the rows alone, so that they can be refitted."""
+        return self.request.problem is None
+
     @cached_property
     def density(self) -> Density:
         """p(x|j) for one observation."""

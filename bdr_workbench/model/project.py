@@ -1,5 +1,6 @@
 """Everything the user has chosen, as one frozen value."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -8,10 +9,12 @@ import numpy as np
 from bdr_workbench.arrays import Integers
 from bdr_workbench.datasets import Imported, Roles, Table
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.figure_style import FigureStyle
 from bdr_workbench.model.priors import Priors
 from bdr_workbench.model.problem import Problem
 from bdr_workbench.model.sequences import MOST_ORDER
 from bdr_workbench.model.source import Origin, Source
+from bdr_workbench.model.validation import Validation
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.settings import Settings
 
@@ -27,6 +30,10 @@ class Window:
     x: Range
     y: Range
 
+    def __post_init__(self) -> None:
+        if not all(low < high and math.isfinite(high - low) for low, high in (self.x, self.y)):
+            raise InputError("A plot's range must run from a lower number to a higher one.")
+
     def moved(self, dx: float, dy: float) -> "Window":
         return Window((self.x[0] + dx, self.x[1] + dx), (self.y[0] + dy, self.y[1] + dy))
 
@@ -38,9 +45,9 @@ class Window:
         return Window(x, y)
 
 
-@dataclass(frozen=True, eq=False)
 class Selection:
-    table_rows: Integers  # sorted
+    def __init__(self, table_rows: Integers) -> None:
+        self.table_rows = table_rows  # sorted
 
     @classmethod
     def of(cls, table_rows: Integers) -> "Selection | None":
@@ -62,6 +69,7 @@ class Gaze:
     probed_row: int | None = None  # a row of the table
     selection: Selection | None = None
     tab: str = "Regions"
+    notes_open: bool = False
 
 
 @dataclass(frozen=True)
@@ -138,13 +146,14 @@ class Project:
     structure: Structure = Structure()
     problem: Problem | None = None  # typed densities, which take the place of estimated ones
     notes: str = ""
+    validation: Validation = field(default_factory=Validation)
+    figure_style: FigureStyle = field(default_factory=FigureStyle)
 
     @classmethod
     def of(cls, imported: Imported, origin: Origin | None = None) -> "Project":
         said = imported.assumptions + imported.doubts
         source = Source(imported.table, origin, imported.layout, said)
-        # A lone column of states can only be a sequence.
-        return cls(source, imported.roles, structure=Structure(int(len(source.table.columns) == 1)))
+        return cls(source, imported.roles, structure=Structure(int(_is_sequence(source.table))))
 
     @classmethod
     def typed(cls, problem: Problem, title: str = "New problem") -> "Project":
@@ -161,19 +170,39 @@ class Project:
     def looking(self, gaze: Gaze) -> "Project":
         return replace(self, view=replace(self.view, gaze=gaze))
 
+    def with_source(self, source: Source) -> "Project":
+        """Other rows of the same kind; what pointed at the old rows goes."""
+        gaze = replace(self.view.gaze, probed_row=None, selection=None)
+        return replace(self.looking(gaze), source=source)
+
+    def with_structure(self, structure: Structure) -> "Project":
+        if self.problem and (structure.order or structure.group is not None):
+            raise InputError("A typed problem has no columns to make a sequence or groups of.")
+        if bool(structure.order) == bool(self.structure.order):
+            return replace(self, structure=structure)
+        # A sequence has other features, and possibly other classes, than the plain table.
+        view = View(gaze=Gaze(tab=self.view.gaze.tab, notes_open=self.view.gaze.notes_open))
+        return Project(self.source, self.roles, view=view, structure=structure, notes=self.notes)
+
     def with_roles(self, roles: Roles) -> "Project":
         """Other columns. A new label has other classes, so all that named the old ones goes."""
         if roles.label != self.roles.label:
-            view, structure = View(show=self.view.show), self.structure
-            kept = Structure() if structure.group == roles.label else structure
+            structure = Structure() if self.structure.group == roles.label else self.structure
+            view = View(show=self.view.show)
             return Project(
                 self.source,
                 roles,
                 settings=self.settings,
                 view=view,
-                structure=kept,
+                structure=structure,
                 notes=self.notes,
             )
         retyped = set(roles.categorical) != set(self.roles.categorical)
         kept = not retyped and set(self.view.axes) <= set(roles.features)
         return replace(self, roles=roles, view=self.view if kept else self.view.on_axes(()))
+
+
+def _is_sequence(table: Table) -> bool:
+    """A lone column in which states keep coming back. Lines split by a wrong separator do not."""
+    states = table.columns[0].few_values if len(table.columns) == 1 else None
+    return states is not None and 2 * len(states) <= len(table)

@@ -1,13 +1,14 @@
 """The judged rows as a table: filtered, sorted, and computed a row at a time as it is read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
-from bdr_workbench.model.analysis import Results
+from bdr_workbench.datasets import Column
+from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.numbers import exact_number, number_from_log, short_number
 from bdr_workbench.model.project import Selection
 from bdr_workbench.phrases import counted
@@ -31,10 +32,11 @@ class RowTable:
 
     def __init__(self, results: Results, query: Query, selection: Selection | None) -> None:
         analysis = self._analysis = results.analysis
-        self._rows, self._decisions = analysis.rows, results.whole.decisions
+        self._rows = analysis.rows
+        self._decisions = results.whole.decisions if results.whole else np.empty(0, dtype=np.int16)
         self._log_density = analysis.fitted.log_density(analysis.split)
-        label, table = analysis.dataset.label, analysis.project.source.table
-        self._columns = [column for column in table.columns if column.name != label]
+        label = analysis.dataset.label
+        self._columns, self._places = _data_columns(analysis)
         self._first_data = FIRST_POSTERIOR + len(analysis.classes)
         self.titles = (
             *("row", label, "decision", "risk"),
@@ -53,7 +55,7 @@ class RowTable:
 
     @property
     def summary(self) -> str:
-        rows = counted(len(self._rows), f"{self._analysis.split} row")
+        rows = counted(len(self._rows), self._analysis.case_noun)
         shown = rows if len(self) == len(self._rows) else f"{len(self):,} of {rows}"
         return f"{shown}, by the rule on all features"
 
@@ -82,11 +84,9 @@ class RowTable:
             return analysis.loss.actions[self._decisions[index]], ""
         if column >= self._first_data:
             source = self._columns[column - self._first_data]
-            exact = source.text(self.table_row(place))
+            exact = source.text(self._places[index])
             is_long = source.levels is None and len(exact) > 10 and "." in exact
-            return short_number(
-                source.values[self.table_row(place)], 7
-            ) if is_long else exact, exact
+            return short_number(source.values[self._places[index]], 7) if is_long else exact, exact
         value = float(self._figures_of(index)[column - RISK])
         if column == RISK:
             return short_number(value), exact_number(value)
@@ -95,7 +95,7 @@ class RowTable:
     def widest_text(self, column: int) -> str:
         """About the longest text of a column, without reading it all."""
         if column == ROW:
-            return str(self._rows.table_rows[-1] + 1)
+            return str(self._rows.table_rows.max(initial=0) + 1)
         if column in (TRUTH, DECISION):
             return max(self._analysis.true_classes + self._analysis.loss.actions, key=len) + " "
         return self.text(0, column)[0] if column >= self._first_data and len(self) else "0.00e−000"
@@ -110,7 +110,7 @@ class RowTable:
         if self.query.only == "errors":
             return np.flatnonzero(self._wrong)
         if self.query.only == "selected":
-            chosen = selection.table_rows if selection else []
+            chosen = selection.table_rows if selection else np.arange(0)
             return np.flatnonzero(np.isin(self._rows.table_rows, chosen))
         return np.arange(len(self._rows))
 
@@ -118,12 +118,13 @@ class RowTable:
         column = self.query.column
         if column == ROW or not len(indices):
             return indices[::-1] if self.query.descending else indices
+        keys: Floats | Integers
         if column in (TRUTH, DECISION):
             keys = (self._rows.labels if column == TRUTH else self._decisions)[indices].astype(
                 np.int16
             )
         elif column >= self._first_data:
-            keys = self._columns[column - self._first_data].values[self._rows.table_rows[indices]]
+            keys = self._columns[column - self._first_data].values[self._places[indices]]
         else:
             blocks = np.split(indices, range(_BLOCK, len(indices), _BLOCK))
             keys = np.concatenate([self._figures(block)[column - RISK].copy() for block in blocks])
@@ -131,3 +132,20 @@ class RowTable:
         return np.asarray(
             indices[np.argsort(-keys if self.query.descending else keys, kind="stable")]
         )
+
+
+def _data_columns(analysis: Analysis) -> tuple[list[Column], Integers]:
+    """The columns that describe the cases, and each case's place in them."""
+    table, cases = analysis.data.table, analysis.cases
+    if cases.group_of is None:
+        return [c for c in table.columns if c.name != analysis.dataset.label], cases.rows.table_rows
+    sizes = np.bincount(cases.group_of + 1, minlength=len(cases.rows) + 1)[1:]
+    columns = [Column("observations", sizes.astype(float))] + [
+        Column(f"mean {feature.name}", means)
+        for feature, means in zip(analysis.dataset.features, cases.rows.values.T, strict=True)
+        if feature.categories is None
+    ]
+    if (name := analysis.project.structure.group) is not None:
+        named = table.column(name)
+        columns.insert(0, replace(named, values=named.values[cases.rows.table_rows]))
+    return columns, np.arange(len(cases.rows))

@@ -1,11 +1,21 @@
 """The data of a project, and where it came from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from bdr_workbench.datasets import Imported, Layout, Table, import_files, import_text
 from bdr_workbench.datasets.layout import Progress
+from bdr_workbench.errors import InputError
+
+
+def project_among(paths: Sequence[Path]) -> Path | None:
+    """The project file, if that is what these paths are."""
+    projects = [path for path in paths if path.suffix.lower() == ".bdr"]
+    if projects and len(paths) > 1:
+        raise InputError(f"{projects[0].name} is a project and holds its own data. Open it alone.")
+    return projects[0] if projects else None
 
 
 @dataclass(frozen=True)

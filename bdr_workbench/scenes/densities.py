@@ -9,7 +9,7 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import digits_to_tell_apart, short_number
 from bdr_workbench.model.plane import Plane
 from bdr_workbench.scenes import parts
-from bdr_workbench.scenes.scene import Axis, Bands, Canvas, Layer, Line, Scene, Steady, Text
+from bdr_workbench.scenes.scene import Axis, Canvas, Layer, Line, Scene, Steady, Text, bands
 from bdr_workbench.scenes.style import Look, Theme, region_colour
 from bdr_workbench.scenes.sweep import curve, sweep_of
 
@@ -29,7 +29,7 @@ def densities_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     edges, decisions = sweep.intervals(analysis, THRESHOLD_ROUNDS)
 
     layers: list[Layer] = [
-        Bands(edges, tuple(region_colour(actions[a], theme) for a in decisions), (-depth, top)),
+        bands(edges, [region_colour(actions[a], theme) for a in decisions], (-depth, top)),
         Line(np.array([[edges[0], 0], [edges[-1], 0]]), theme.faint_ink, 0.8),
         *parts.selection_marks(analysis, theme, depth),
         _lanes(plane, class_looks, depth, theme),

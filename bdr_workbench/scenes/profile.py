@@ -6,7 +6,7 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import digits_to_tell_apart, short_number
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.densities import THRESHOLD_ROUNDS
-from bdr_workbench.scenes.scene import Axis, Bands, Canvas, Key, Layer, Line, Scene
+from bdr_workbench.scenes.scene import Axis, Canvas, Key, Layer, Line, Scene, bands
 from bdr_workbench.scenes.sweep import curve, sweep_of
 from bdr_workbench.theory.rule import posterior
 
@@ -20,7 +20,7 @@ def profile_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     edges, decisions = sweep.intervals(analysis, THRESHOLD_ROUNDS if single else 0)
     probabilities = posterior(sweep.log_density, analysis.priors).probabilities
     layers: list[Layer] = [
-        Bands(edges, tuple(actions[a].colour for a in decisions), STRIP),
+        bands(edges, [actions[a].colour for a in decisions], STRIP),
         *(
             Line(np.array([[x, STRIP[1]], [x, 1.05]]), theme.faint_ink, 1.0, dashed=True)
             for x in edges[1:-1][:64]

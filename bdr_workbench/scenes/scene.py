@@ -1,10 +1,13 @@
 """The parts of a plot. Sizes are in logical pixels, 96 to the inch."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from bdr_workbench.arrays import Floats
-from bdr_workbench.model.project import Point, Range
+from bdr_workbench.model.project import Point, Range, Window
 from bdr_workbench.scenes.region_map import RegionMap
 from bdr_workbench.scenes.style import Colour, Theme
 
@@ -32,15 +35,30 @@ class Line:
     colour: Colour
     width: float = 1.5
     dashed: bool = False
+    arrow: bool = False  # a head at the last point
 
 
 @dataclass(frozen=True, eq=False)
-class Bands:
-    """Side-by-side rectangles."""
+class Area:
+    """A filled polygon."""
 
-    edges: Floats
+    points: Floats
+    colour: Colour
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    sides: Floats  # box × (left, right, bottom, top)
     colours: tuple[Colour, ...]
-    heights: Range
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A grey image, from 0 for the paper to 1 for the ink, with its top row first."""
+
+    shades: Floats
+    place: Window
 
 
 @dataclass(frozen=True)
@@ -49,6 +67,7 @@ class Text:
     text: str
     colour: Colour
     anchor: Literal["left", "centre", "right"] = "centre"
+    upright: bool = False  # reading upwards
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +77,16 @@ class Steady:
     layers: tuple["Layer", ...]
 
 
-Layer = RegionMap | Markers | Line | Bands | Text | Steady
+@dataclass(frozen=True, eq=False)
+class Inset:
+    """A small framed plot within a scene, with coordinates of its own."""
+
+    place: Window
+    limits: Window
+    layers: tuple["Layer", ...]
+
+
+Layer = RegionMap | Markers | Line | Area | Boxes | Picture | Text | Steady | Inset
 
 
 @dataclass(frozen=True)
@@ -90,6 +118,7 @@ class Scene:
     caption: str
     theme: Theme
     scale: ColourScale | None = None
+    diagram: bool = False  # it has no axes, and one scale both ways
 
 
 @dataclass(frozen=True)
@@ -100,3 +129,30 @@ class Canvas:
     height: int
     theme: Theme
     pixel_ratio: float = 1.0
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A plot that can be drawn again on any canvas, as an export does."""
+
+    name: str
+    draw: Callable[[Canvas], Scene]
+
+
+def bands(edges: Floats, colours: Sequence[Colour], heights: Range) -> Boxes:
+    """Side-by-side rectangles."""
+    sides = np.column_stack([edges[:-1], edges[1:], np.tile(heights, (len(edges) - 1, 1))])
+    return Boxes(sides, tuple(colours))
+
+
+def diagram(
+    content: Window, layers: Sequence[Layer], legend: Sequence[Key], caption: str, canvas: Canvas
+) -> Scene:
+    """A scene with no axes, as large as the canvas allows without being stretched."""
+    spans, pixels = np.diff([content.x, content.y])[:, 0], np.array([canvas.width, canvas.height])
+    halves = (spans / pixels).max() * pixels / 2
+    x, y = (
+        Axis("", (sum(limits) / 2 - half, sum(limits) / 2 + half), ())
+        for limits, half in zip((content.x, content.y), halves.tolist(), strict=True)
+    )
+    return Scene(x, y, tuple(layers), tuple(legend), caption, canvas.theme, diagram=True)

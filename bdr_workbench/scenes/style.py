@@ -114,3 +114,8 @@ def outline_of(symbol: str) -> Floats:
             1j * np.resize(radii, count) * np.exp(2j * np.pi * (np.arange(count) + turn) / count)
         )
     return np.column_stack([corners.real, corners.imag])
+
+
+def shaded(shades: Floats, theme: Theme) -> Floats:
+    """Red, green and blue along a new last axis, from the paper at 0 to the ink at 1."""
+    return to_rgb(theme.paper) + shades[..., None] * (to_rgb(theme.ink) - to_rgb(theme.paper))

@@ -16,7 +16,7 @@ _GLANCE = 200  # rows that show most continuous features for what they are
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Labelled points to estimate from; every class has at least one.
+    """Labelled points to estimate from. A family is given only classes that have some.
 
     With no points at all, it describes the classes and features of a typed problem.
     """

@@ -10,26 +10,29 @@ from types import TracebackType
 from PySide6.QtWidgets import QApplication
 
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.project import Project
 from bdr_workbench.ui.main_window import MainWindow
 
 _QUICK_BYTES = 2_000_000  # files this small are read before the window first shows
 
 
-def open_window(paths: Iterable[str | os.PathLike[str]] = (), ask: bool = False) -> MainWindow:
+def open_window(
+    paths: Iterable[str | os.PathLike[str]] = (), ask: bool = False, project: Project | None = None
+) -> MainWindow:
     """Show the main window in the existing QApplication, on these files or on an example.
 
     With `ask`, files whose layout is ambiguous open in the import view first.
     """
     files = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
-    window = MainWindow()
+    window = MainWindow(project)
     if files:
         size = sum(path.stat().st_size for path in files if path.is_file())
-        window.controller.open.files(files, ask, at_once=size <= _QUICK_BYTES and not ask)
+        window.attempt(window.controller.open.files, files, ask, size <= _QUICK_BYTES and not ask)
     window.show()
     return window
 
 
-def run_window(paths: Iterable[Path]) -> int:
+def run_window(paths: Iterable[Path], project: Project | None = None) -> int:
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise InputError(
@@ -38,7 +41,7 @@ def run_window(paths: Iterable[Path]) -> int:
         )
     application = QApplication(sys.argv[:1])
     application.setApplicationName("BDR Workbench")
-    window = open_window(paths, ask=True)
+    window = open_window(paths, ask=True, project=project)
 
     def show_fault(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None

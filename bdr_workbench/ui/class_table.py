@@ -23,7 +23,10 @@ _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 class _PriorSlider(QSlider):
     def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=_NOTCHES, singleStep=10, pageStep=100)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(_NOTCHES)
+        self.setSingleStep(10)
+        self.setPageStep(100)
         self.gesture = object()
         self.sliderPressed.connect(self._begin)
         self.sliderReleased.connect(self._begin)
@@ -41,7 +44,6 @@ class ClassTable(QTableWidget):
         self._controller, self._attempt = controller, attempt
         self.names: tuple[str, ...] = ()
         self._rows: list[tuple[_PriorSlider, QTableWidgetItem]] = []
-        self.setHorizontalHeaderLabels(["class", "n", "", "prior"])
         self.horizontalHeader().setStyleSheet(
             "::section { border: none; background: palette(window); padding: 2px 4px;"
             " color: palette(placeholder-text) }"
@@ -53,7 +55,6 @@ class ClassTable(QTableWidget):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.setColumnWidth(SLIDER, 68)
-        self.setColumnWidth(PRIOR, self.fontMetrics().horizontalAdvance("0.0000") + 10)
         self.setIconSize(QSize(14, 14))
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -74,6 +75,13 @@ class ClassTable(QTableWidget):
         self.names, sizes = analysis.data.listed_classes, analysis.data.class_sizes
         with QSignalBlocker(self):
             self._set_row_count(len(self.names))
+            problem = analysis.project.problem
+            belief = "posterior" if problem and problem.kind == "posterior" else "prior"
+            self.setHorizontalHeaderLabels(["class", "n", "", belief])
+            self.setColumnWidth(
+                PRIOR, self.fontMetrics().horizontalAdvance(max("0.0000", belief, key=len)) + 12
+            )
+            self.setColumnHidden(SIZE, not any(sizes.values()))
             for row, look in enumerate(looks(analysis, self.names, theme)):
                 used, name = look.name in analysis.classes, self._item(row, NAME)
                 name.setText(look.name)

@@ -1,11 +1,15 @@
 """The dataset panel: what was opened, its label and its features."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.datasets import label_candidates, reason_to_set_aside
 from bdr_workbench.phrases import counted
+from bdr_workbench.ui.draw_form import DrawForm
+from bdr_workbench.ui.structure_form import StructureForm
 from bdr_workbench.ui.widgets import (
     Choice,
     Label,
@@ -14,7 +18,6 @@ from bdr_workbench.ui.widgets import (
     button,
     column,
     described,
-    heading,
     menu_button,
     row,
     scaled_font,
@@ -34,15 +37,18 @@ class DatasetPanel(Panel):
         self._assumed, self._notes = Notice("faint"), Notice("caution")
         self._assumed.setObjectName("assumptions")
         description = "Check or change how the file was read"
-        self._review = button("Import view…", description, controller.open.review, "reviewImport")
+        self.review_button = button(
+            "Import view…", description, controller.open.review, "reviewImport"
+        )
         self._label = Choice(lambda name: self.attempt(controller.data.set_label, name))
         described(self._label, "Label", "The column that holds each row's class", "labelChoice")
         self._features = described(
-            QListWidget(uniformItemSizes=True),
+            QListWidget(),
             "Features",
             "Tick the columns that the rule may use. Right-click one to change its kind.",
             "featureList",
         )
+        self._features.setUniformItemSizes(True)
         self._features.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self._features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._features.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -51,12 +57,20 @@ class DatasetPanel(Panel):
         self._count = Label()
         choose, self._menu = menu_button("Choose", "Tick many features at once", "featureMenu")
         self._fill_menu(self._menu)
+        self._structure = StructureForm(controller, self.attempt)
+        self._draw = DrawForm(controller, self.attempt)
+        self._label_row, self._feature_box = QWidget(), QWidget()
+        self._label_row.setLayout(row(Label("Label"), self._label))
+        self._feature_box.setLayout(
+            column(row(self._count, None, choose), self._features, spacing=0)
+        )
         self.setLayout(
             column(
-                row(heading("Data"), None, self._review),
                 column(self._name, self._summary, self._assumed, spacing=2),
-                row(Label("Label"), self._label),
-                column(row(self._count, None, choose), self._features, spacing=0),
+                self._label_row,
+                self._structure,
+                self._feature_box,
+                self._draw,
                 self.problem,
                 self._notes,
             )
@@ -69,10 +83,16 @@ class DatasetPanel(Panel):
             self._name.setText(source.table.name)
             assumed = "; ".join(source.assumptions)
             self._assumed.say(f"Assumed: {assumed}" if assumed else "", most=110)
-            self._review.setVisible(source.origin is not None)
             labels = dict.fromkeys([*label_candidates(source.table), roles.label])
             self._label.offer([(name, name) for name in labels], roles.label)
             self._list_columns()
+        if self.differs(
+            "structure", source, roles.label, project.structure, project.problem is None
+        ):
+            self._label_row.setVisible(project.problem is None)
+            self._feature_box.setVisible(project.problem is None and not project.structure.order)
+            self._structure.refresh()
+            self._draw.refresh()
         if self.differs("ticks", source, roles):
             self._count.setText(f"Features ({len(roles.features):,} of {self._features.count():,})")
             used = set(roles.features)
@@ -82,7 +102,8 @@ class DatasetPanel(Panel):
                     item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
         if self.differs("dataset", dataset):
             test = [counted(len(dataset.test), "test row")] if dataset.test else []
-            rows = counted(len(dataset.training), "row")
+            rows = counted(len(dataset.training), "simulated row" if project.problem else "row")
+            rows = rows if len(dataset.training) else "typed in, no rows"
             self._summary.setText(" · ".join([rows, *test, f"{len(dataset.class_names)} classes"]))
             self._notes.say(" ".join(dataset.notes), most=160)
 
@@ -129,9 +150,12 @@ class DatasetPanel(Panel):
                 self._selected(), "categorical"
             ),
         }.items():
-            action = menu.addAction(text, lambda intention=intention: attempt(intention))
-            if "highlighted" in text:
-                menu.aboutToShow.connect(lambda a=action: a.setEnabled(bool(self._selected())))
+            menu.addAction(text, partial(attempt, intention))
+        menu.aboutToShow.connect(self._enable_entries)
+
+    def _enable_entries(self) -> None:
+        for action in self._menu.actions():
+            action.setEnabled("highlighted" not in action.text() or bool(self._selected()))
 
     def _pop_up(self, position: QPoint) -> None:
         self._menu.popup(self._features.viewport().mapToGlobal(position))

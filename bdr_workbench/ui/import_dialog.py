@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QMenu,
-    QScrollArea,
     QTabWidget,
     QWidget,
 )
@@ -23,7 +22,16 @@ from bdr_workbench.errors import InputError
 from bdr_workbench.scenes.style import Theme, blend
 from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.theme import chrome
-from bdr_workbench.ui.widgets import Choice, Label, Notice, column, described, heading, row
+from bdr_workbench.ui.widgets import (
+    Choice,
+    Label,
+    Notice,
+    column,
+    described,
+    heading,
+    row,
+    scroll_area,
+)
 
 ROLE, KIND = 0, 1
 _PREVIEW_ROWS = 200
@@ -80,10 +88,8 @@ class ImportDialog(QDialog):
         choices = QWidget()
         choices.setLayout(column(heading("How to read it"), self._form, None))
         choices.setContentsMargins(0, 6, 6, 0)
-        side = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
-        side.setWidget(choices)
+        side = scroll_area(choices)
         side.setFixedWidth(250)
-        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
         self._columns = described(GridView(narrowest=104), "Columns as read", "", "importColumns")
         self._columns.clicked.connect(self._offer_change)
@@ -153,7 +159,9 @@ class ImportDialog(QDialog):
                 made = _Ticks(report) if choice.multiple else Choice(report)
                 self._fields[name] = described(made, choice.title, choice.title, f"import_{name}")
                 self._form.addRow(Label(choice.title), made)
-            entries = [(option.value, option.text) for option in choice.options]
+            entries: list[tuple[Any, str]] = [
+                (option.value, option.text) for option in choice.options
+            ]
             current = getattr(self.review.layout, name)
             if current is None and not choice.multiple:
                 entries.insert(0, (None, "As guessed"))

@@ -82,7 +82,7 @@ class LossPanel(Panel):
     def refresh(self) -> None:
         analysis, theme = self.controller.analysis, self.theme
         self.setEnabled(not self.controller.classes_pending)
-        if self.differs("unused", analysis.loss, (analysis.priors > 0).tolist()):
+        if self.differs("unused", analysis.loss, analysis.fitted, (analysis.priors > 0).tolist()):
             unused = analysis.unused_actions
             verb = "is" if len(unused) == 1 else "are"
             reason = "whatever is observed, another action does at least as well."

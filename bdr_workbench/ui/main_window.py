@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -26,8 +26,7 @@ from PySide6.QtWidgets import (
 from bdr_workbench.controller import Controller
 from bdr_workbench.controller.review import Review
 from bdr_workbench.errors import InputError
-from bdr_workbench.model.source import Origin
-from bdr_workbench.ui.dataset_panel import DatasetPanel
+from bdr_workbench.model.project import Project
 from bdr_workbench.ui.file_dialogs import preferences, remember_files
 from bdr_workbench.ui.import_dialog import ImportDialog
 from bdr_workbench.ui.loss_panel import LossPanel
@@ -35,9 +34,10 @@ from bdr_workbench.ui.menus import Menus
 from bdr_workbench.ui.pages import PAGES
 from bdr_workbench.ui.parameter_panel import ParameterPanel
 from bdr_workbench.ui.results_panel import ResultsPanel
+from bdr_workbench.ui.source_tabs import SourceTabs
 from bdr_workbench.ui.theme import apply_theme, theme_named
 from bdr_workbench.ui.why_panel import WhyPanel
-from bdr_workbench.ui.widgets import Label, Panel, button, column, row
+from bdr_workbench.ui.widgets import Label, Panel, button, column, row, scroll_area
 
 _LEFT_WIDTH, _RIGHT_WIDTH = 300, 360
 
@@ -45,27 +45,29 @@ _LEFT_WIDTH, _RIGHT_WIDTH = 300, 360
 class MainWindow(QMainWindow):
     _posted = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, project: Project | None = None) -> None:
         super().__init__()
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
-        self.controller = controller = Controller(post=self._post)
+        self.controller = controller = Controller(project, self._post)
         self.theme = theme_named(str(preferences().value("theme")))
         apply_theme(self, self.theme)
         icon = resources.files("bdr_workbench.resources") / "icon.svg"
         self.setWindowIcon(QIcon(str(icon)))
         self.setAcceptDrops(True)
 
-        left = [DatasetPanel(controller), ParameterPanel(controller)]
+        left = [SourceTabs(controller), ParameterPanel(controller)]
         right = [LossPanel(controller), ResultsPanel(controller), WhyPanel(controller)]
         pages = {title: make(controller) for title, make in PAGES.items()}
         self._panels: list[Panel] = [*left, *pages.values(), *right]
-        self.tabs = QTabWidget(objectName="tabs")
+        self.tabs = QTabWidget()
+        self.tabs.setObjectName("tabs")
         for title, page in pages.items():
             self.tabs.addTab(page, title)
+        self.tabs.currentChanged.connect(lambda index: controller.view.set_tab(list(PAGES)[index]))
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        splitter.addWidget(_side(left, _LEFT_WIDTH, last_grows=True))
+        splitter.addWidget(_side(left, _LEFT_WIDTH, grow=True))
         splitter.addWidget(self.tabs)
-        splitter.addWidget(_side(right, _RIGHT_WIDTH, last_grows=False))
+        splitter.addWidget(_side(right, _RIGHT_WIDTH, grow=False))
         splitter.setStretchFactor(1, 1)
         centre = QWidget()
         layout = column(self._make_banner(), spacing=0)
@@ -82,13 +84,18 @@ class MainWindow(QMainWindow):
         controller.on_change.append(self.show_state)
         controller.on_problem.append(self.show_problem)
         controller.open.on_review.append(self._review)
-        controller.open.on_opened.append(self._opened)
+        controller.open.on_opened.append(remember_files)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.show_state()
 
     def show_state(self) -> None:
         controller = self.controller
-        self.setWindowTitle(f"{controller.project.source.table.name} – BDR Workbench")
+        path, tab = controller.file.path, controller.project.view.gaze.tab
+        name = path.name if path else controller.project.source.table.name
+        self.setWindowTitle(f"{name}{'*' * controller.file.modified} – BDR Workbench")
+        if tab in PAGES:
+            with QSignalBlocker(self.tabs):
+                self.tabs.setCurrentIndex(list(PAGES).index(tab))
         self._menus.show_state(self.theme)
         for panel in self._panels:
             panel.show_state(self.theme)
@@ -131,6 +138,11 @@ class MainWindow(QMainWindow):
             self.open_files(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        # Only a person's close is questioned; a program that closes the window means it.
+        if event.spontaneous() and self.controller.file.modified:
+            event.ignore()
+            self._menus.quit()
+            return
         self.controller.shut_down()
         super().closeEvent(event)
 
@@ -151,12 +163,10 @@ class MainWindow(QMainWindow):
         dialog.accepted.connect(lambda: self.attempt(self.controller.open.accept, review))
         dialog.open()
 
-    def _opened(self, origin: Origin) -> None:
-        if origin.paths:
-            remember_files(origin.paths)
-
     def _make_banner(self) -> QFrame:
-        self._banner = QFrame(objectName="banner", visible=False)
+        self._banner = QFrame()
+        self._banner.setObjectName("banner")
+        self._banner.hide()
         self._problem = Label(tone="danger", wrap=True)
         self._problem.setObjectName("problem")
         self._problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -169,26 +179,23 @@ class MainWindow(QMainWindow):
     def _make_status_bar(self) -> None:
         self._activity = Label(tone="faint")
         self._activity.setObjectName("activity")
-        self._progress = QProgressBar(textVisible=False, maximumWidth=160, maximumHeight=12)
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setMaximumSize(160, 12)
         self._cancel = button("Cancel", "Stop this work", self.controller.cancel, "cancel")
         self.statusBar().setFixedHeight(self._cancel.sizeHint().height() + 2)
         for widget in (self._activity, self._progress, self._cancel):
             self.statusBar().addPermanentWidget(widget)
 
 
-def _side(panels: Sequence[Panel], width: int, last_grows: bool) -> QScrollArea:
+def _side(panels: Sequence[Panel], width: int, grow: bool) -> QScrollArea:
     layout = column(*panels, spacing=12)
     layout.setContentsMargins(12, 6, 12, 6)
-    if last_grows:
-        layout.setStretch(len(panels) - 1, 1)
-    else:
+    if not grow:
         layout.addStretch(1)
     content = QWidget()
     content.setLayout(layout)
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, minimumWidth=width)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(content)
+    area = scroll_area(content)
+    area.setMinimumWidth(width)
     return area
 
 

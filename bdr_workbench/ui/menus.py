@@ -13,8 +13,16 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QToolBar, QToolButton
 
 from bdr_workbench.datasets import EXAMPLES
 from bdr_workbench.export.figures import BOTH
+from bdr_workbench.scenes import views
 from bdr_workbench.scenes.style import Theme, blend
-from bdr_workbench.ui.file_dialogs import choose_files, choose_target, preferences, recent_files
+from bdr_workbench.ui.file_dialogs import (
+    choose_files,
+    choose_target,
+    preferences,
+    recent_files,
+    remember_files,
+)
+from bdr_workbench.ui.problem_dialog import ProblemDialog
 from bdr_workbench.ui.widgets import menu_text, tip
 
 if TYPE_CHECKING:
@@ -34,9 +42,12 @@ class Menus:
         self._tools.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._tools.toggleViewAction().setVisible(False)
         window.addToolBar(self._tools)
-        file, edit, examples, view, help_menu = map(
-            window.menuBar().addMenu, ("&File", "&Edit", "E&xamples", "&View", "&Help")
+        file, edit, examples, self._lessons, view, help_menu = map(
+            window.menuBar().addMenu, ("&File", "&Edit", "E&xamples", "&Lessons", "&View", "&Help")
         )
+        self._lessons.setObjectName("lessonsMenu")
+        self._lessons.aboutToShow.connect(self._list_lessons)
+        new = self._add(file, "&New problem…", "newProblem", self._new_problem, _KEYS.New)
         opening = self._add(file, "&Open…", "open", self._open, _KEYS.Open)
         self._recent = file.addMenu("Open &recent")
         self._recent.setObjectName("recentMenu")
@@ -47,6 +58,8 @@ class Menus:
             file, "&Import view…", "review", self._controller.open.review, "Ctrl+I"
         )
         file.addSeparator()
+        saving = self._add(file, "&Save project", "save", self._save, _KEYS.Save)
+        self._add(file, "Save project &as…", "saveAs", self._save_as, "Ctrl+Shift+S")
         export = file.addMenu("&Export")
         self._add(export, "&Main plot…", "exportRegions", partial(self._export, None), "Ctrl+E")
         self._add(export, "&Posterior plot…", "exportProfile", partial(self._export, "profile"))
@@ -54,7 +67,7 @@ class Menus:
             export, "&Both, with the section line…", "exportBoth", partial(self._export, BOTH)
         )
         file.addSeparator()
-        self._add(file, "&Quit", "quit", window.close, "Ctrl+Q")
+        self._add(file, "&Quit", "quit", self.quit, "Ctrl+Q")
         self._undo = self._add(edit, "&Undo", "undo", self._controller.undo, _KEYS.Undo)
         self._redo = self._add(edit, "&Redo", "redo", self._controller.redo)
         redo_keys = {key.toString() for key in QKeySequence.keyBindings(_KEYS.Redo)}
@@ -71,8 +84,11 @@ class Menus:
         self._add(help_menu, "&Mouse and keys", "keys", partial(self._show_text, "keys"), "F1")
         self._add(help_menu, "&About", "about", partial(self._show_text, "about"))
 
-        self._tool(opening, "Open", "folder-open-outline", "Open one or more data files")
+        self._tool(opening, "Open", "folder-open-outline", "Open data files or a project")
         self._tool(examples.menuAction(), "Examples", "flower-outline", "Open an example dataset")
+        self._tool(self._lessons.menuAction(), "Lessons", "school-outline", "Open a lesson")
+        self._tool(new, "New problem", "function-variant", "Type in a problem that has no data")
+        self._tool(saving, "Save", "content-save-outline", "Save everything as one project file")
         self._tools.addSeparator()
         self._tool(self._undo, "Undo", "undo", "Undo")
         self._tool(self._redo, "Redo", "redo", "Redo")
@@ -98,6 +114,23 @@ class Menus:
                 action.setIcon(
                     qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=dimmed)
                 )
+
+    def quit(self) -> None:
+        if not self._controller.file.modified:
+            self._window.close()
+            return
+        choices = QMessageBox.StandardButton
+        box = QMessageBox(
+            QMessageBox.Icon.Question,
+            "BDR Workbench",
+            "Save the project before closing?",
+            choices.Save | choices.Discard | choices.Cancel,
+            self._window,
+        )
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.button(choices.Save).clicked.connect(lambda: self._save(self._window.close))
+        box.button(choices.Discard).clicked.connect(lambda: self._window.close())
+        box.open()
 
     def _add(
         self,
@@ -148,6 +181,34 @@ class Menus:
             self._window.open_files,
         )
 
+    def _new_problem(self) -> None:
+        ProblemDialog(self._window, self._controller).open()
+
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+        if path := self._controller.file.path:
+            self._save_to(then, path)
+        else:
+            self._save_as(then)
+
+    def _save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        stem = Path(self._controller.project.source.table.name).stem
+        types = {"bdr": "BDR Workbench project (*.bdr)"}
+        choose_target(self._window, "Save the project", stem, types, partial(self._save_to, then))
+
+    def _save_to(self, then: Callable[[], object], path: Path) -> None:
+        if self._window.attempt(self._controller.file.save, path):
+            remember_files([path])
+            self._window.statusBar().showMessage(f"Saved {path}", 10_000)
+            then()
+
+    def _list_lessons(self) -> None:
+        from bdr_workbench.model.lessons import lessons
+
+        if self._lessons.isEmpty():
+            for number, lesson in enumerate(lessons().values(), 1):
+                load = partial(self._controller.open.lesson, lesson.name)
+                self._add(self._lessons, f"{number}. {lesson.title}", f"lesson_{lesson.name}", load)
+
     def _add_test_rows(self) -> None:
         add = partial(self._window.attempt, self._controller.open.test_files)
         choose_files(self._window, "Add test rows", add)
@@ -167,10 +228,10 @@ class Menus:
 
     def _export(self, figure: str | None) -> None:
         analysis = self._controller.analysis
-        name = figure or (analysis.view.show if len(analysis.view.axes) == 2 else "regions")
+        name = figure or views.main_view(analysis)
 
         def save(path: Path) -> None:
-            if self._window.attempt(self._controller.export_figure, name, path):
+            if self._window.attempt(self._controller.export.figure, name, path):
                 self._window.statusBar().showMessage(f"Saved {path}", 10_000)
 
         stem = f"{Path(analysis.dataset.name).stem} {name}".lower()

@@ -3,8 +3,15 @@
 from collections.abc import Callable
 
 from bdr_workbench.controller import Controller
+from bdr_workbench.ui.math_tab import MathTab
+from bdr_workbench.ui.pairs_tab import PairsTab
 from bdr_workbench.ui.plot_panel import PlotPanel
 from bdr_workbench.ui.table_tab import TableTab
 from bdr_workbench.ui.widgets import Panel
 
-PAGES: dict[str, Callable[[Controller], Panel]] = {"Regions": PlotPanel, "Table": TableTab}
+PAGES: dict[str, Callable[[Controller], Panel]] = {
+    "Regions": PlotPanel,
+    "Pairs": PairsTab,
+    "Mathematics": MathTab,
+    "Table": TableTab,
+}

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.numbers import exact_number, short_number
+from bdr_workbench.model.project import Project
 from bdr_workbench.scenes.parts import shortened
 from bdr_workbench.theory.density import ParameterTable
 from bdr_workbench.theory.families import FAMILIES
@@ -21,11 +22,18 @@ from bdr_workbench.ui.widgets import (
     column,
     described,
     heading,
+    menu_text,
     row,
     tip,
 )
 
-_PRIOR_MODES = (("sample", "From the sample"), ("equal", "Equal"), ("custom", "Set by hand"))
+
+def _prior_modes(project: Project) -> list[tuple[str, str]]:
+    modes = [("equal", "Equal"), ("custom", "Set by hand")]
+    if project.problem is None:
+        return [("sample", "From the sample"), *modes]
+    is_offered = project.problem.kind == "chain" or project.priors.mode == "sample"
+    return [("sample", "In the long run")] * is_offered + modes
 
 
 class ParameterPanel(Panel):
@@ -61,11 +69,12 @@ class ParameterPanel(Panel):
         self._values = described(GridView(narrowest=50), "Parameter values", "", "parameterTable")
         self._values.setMinimumHeight(5 * self._values.row_height)
         self._values.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._priors_title = Label()
         layout = column(
             row(heading("Classes"), None, self._fold),
             self._model,
             self._settings,
-            row(Label("Priors"), self._priors, row(up, down, spacing=0)),
+            row(self._priors_title, self._priors, row(up, down, spacing=0)),
             self._classes,
             self.problem,
             self._notes,
@@ -73,6 +82,7 @@ class ParameterPanel(Panel):
         )
         layout.addWidget(self._values, 1)
         self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
     def refresh(self) -> None:
         project, analysis = self.controller.project, self.controller.analysis
@@ -83,37 +93,58 @@ class ParameterPanel(Panel):
             self._classes.show_classes(analysis, self.theme)
         if self.differs("priors", analysis.data, analysis.project.priors):
             self._classes.show_priors(analysis)
-            self._priors.offer(_PRIOR_MODES, analysis.project.priors.mode)
+            self._priors.offer(_prior_modes(analysis.project), analysis.project.priors.mode)
         for widget in (self._classes, self._priors):
             widget.setEnabled(not self.controller.classes_pending)
         chosen = self._classes.chosen
         if self.differs("tables", fitted, chosen):
-            used = chosen in analysis.classes
-            self._tables = fitted.density.parameters(analysis.classes.index(chosen)) if used else []
-            name = shortened(chosen, 30)
-            self._owner.setText(f"Parameters of {name}" if used else f"{name} is switched off.")
+            self._show_owner(chosen)
             self._show_tabs()
         if self.differs("values", fitted, chosen, self._tabs.currentIndex(), self.theme):
             self._show_values()
 
     def _show_model(self) -> None:
-        settings, fitted = self.controller.project.settings, self.controller.analysis.fitted
-        family = FAMILIES[settings.model or fitted.family.name]
+        project, fitted = self.controller.project, self.controller.analysis.fitted
+        settings, problem = project.settings, project.problem
+        family = FAMILIES.get(problem.model if problem else settings.model or "", fitted.family)
         self._model.offer([(name, each.title) for name, each in FAMILIES.items()], family.name)
+        self._model.setVisible(problem is None or problem.kind == "densities")
         items = self._model.model()
         assert isinstance(items, QStandardItemModel)
         for place, each in enumerate(FAMILIES.values()):
-            objection = each.objection(fitted.data.sample)
+            objection = fitted.data.objections[each.name]
             items.item(place).setEnabled(not objection)
             items.item(place).setToolTip(tip(objection or each.description))
         has_tables = any(each is not None for each in fitted.data.sample.categories)
-        names = {*family.settings, *["smoothing"] * has_tables}
+        names = set() if problem else {*family.settings, *["smoothing"] * has_tables}
         self._settings.show_settings(settings, names)
-        self._fold.setEnabled(bool(names))
+        self._fold.setVisible(bool(names))
+        self._priors_title.setText(
+            "Posterior" if problem and problem.kind == "posterior" else "Priors"
+        )
         self._notes.say(" ".join(fitted.density.notes), most=300)
 
+    def _show_owner(self, chosen: str) -> None:
+        analysis, name = self.controller.analysis, shortened(chosen, 30)
+        problem = analysis.project.problem
+        self._values.grid_model.edited = self._typed if problem else None
+        if problem:
+            self._tables = problem.tables(chosen)
+            owner = {"chain": "Type P(next state → | state ↓)", "posterior": ""}
+            self._owner.setText(owner.get(problem.kind, f"Type the parameters of {name}"))
+        elif chosen in analysis.classes:
+            self._tables = analysis.fitted.density.parameters(analysis.classes.index(chosen))
+            self._owner.setText(f"Parameters of {name}" if self._tables else "")
+        else:
+            self._tables = []
+            self._owner.setText(f"{name} is switched off.")
+
+    def _typed(self, row: int, column: int, text: str) -> bool:
+        where = self._classes.chosen, self._tabs.currentIndex(), row, column
+        return self.attempt(self.controller.problem.type_parameter, *where, text)
+
     def _show_tabs(self) -> None:
-        titles = [table.title for table in self._tables]
+        titles = [menu_text(table.title) for table in self._tables]
         if titles != [self._tabs.tabText(place) for place in range(self._tabs.count())]:
             with QSignalBlocker(self._tabs):
                 while self._tabs.count():

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from bdr_workbench.controller import Controller
 from bdr_workbench.scenes.guides import probe_guide, probe_key, profile_probe_guide, section_guide
 from bdr_workbench.scenes.profile import profile_scene
-from bdr_workbench.scenes.regions import regions_scene
+from bdr_workbench.scenes.views import figure_of, main_view
 from bdr_workbench.ui.legend import Legend
 from bdr_workbench.ui.regions_plot import RegionsPlot
 from bdr_workbench.ui.scene_view import SceneView
@@ -96,7 +96,9 @@ class PlotPanel(Panel):
         stale = self.controller.fit_pending
         if not self.differs("plots", analysis, canvas, stale):
             return
-        scene = regions_scene(analysis, canvas)
+        self.regions.figure = figure_of(analysis, main_view(analysis))
+        self.posteriors.figure = figure_of(analysis, "profile")
+        scene = self.regions.figure.draw(canvas)
         guides = (*section_guide(analysis, theme), *probe_guide(analysis, scene))
         self.regions.show_scene(scene, guides)
         self.posteriors.show_scene(

@@ -116,7 +116,7 @@ class RegionsPlot(SceneView):
             x, y = np.nan_to_num(probe_position(analysis) + self._data_shift(shift)).tolist()
             self._controller.view.probe_point((x, y))
         else:
-            self._pan(drag, -3 * shift)
+            self._pan(drag, shift * -3)
 
     def _pan(self, drag: _Drag, shift: QPointF) -> None:
         dx, dy = self._data_shift(shift).tolist()

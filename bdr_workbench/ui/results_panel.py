@@ -1,6 +1,6 @@
 """The results panel: empirical risk, errors and the confusion matrix."""
 
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.analysis import Results, Verdicts
@@ -8,6 +8,7 @@ from bdr_workbench.model.numbers import short_number
 from bdr_workbench.phrases import counted
 from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.style import blend
+from bdr_workbench.theory.scores import Scores
 from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.theme import chrome
 from bdr_workbench.ui.widgets import (
@@ -40,10 +41,11 @@ class ResultsPanel(Panel):
         )
         self._risk.setFont(scaled_font(self.font(), 1.7, bold=True))
         self._basis, self._errors, self._plane = Label(tone="faint"), Label(), Label(tone="faint")
+        self._correct = Label(tone="faint")
+        self._correct.setObjectName("correctLabel")
         self._errors.setObjectName("errorLabel")
         self._plane.setObjectName("planeLabel")
-        for label in (self._risk, self._basis, self._errors, self._plane):
-            # A fixed size keeps each new figure from laying the whole column out again.
+        for label in (self._risk, self._basis, self._errors, self._plane, self._correct):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._rule = Choice(lambda _: self.refresh(), 12)
         described(self._rule, "Rule", "The rule whose decisions the table counts", "confusionRule")
@@ -52,11 +54,15 @@ class ResultsPanel(Panel):
         titles = row(
             Label("true class ↓", "faint"), None, Label("decided →", "faint"), None, self._rule
         )
+        self._judged = QWidget()
+        self._judged.setLayout(column(titles, self._confusion, spacing=0))
         self.setLayout(
             column(
                 row(heading("Result"), self._pending, None, self._split),
-                column(self._risk, self._basis, self._errors, self._plane, spacing=2),
-                column(titles, self._confusion, spacing=0),
+                column(
+                    self._risk, self._basis, self._errors, self._plane, self._correct, spacing=2
+                ),
+                self._judged,
                 self.problem,
                 self._notes,
                 spacing=4,
@@ -80,16 +86,34 @@ class ResultsPanel(Panel):
             self._rule.setVisible(results.plane is not None)
             self._plane.setVisible(results.plane is not None)
         if self.differs("figures", results, self.theme, self._rule.currentData()):
-            self._show_figures(results)
-            plotted = results.plane if self._rule.currentData() else None
-            self._show_confusion(results, plotted or results.whole)
+            verdicts = (results.plane if self._rule.currentData() else None) or results.whole
+            self._judged.setVisible(verdicts is not None)
+            self._errors.setVisible(verdicts is not None)
+            self._show_model_figures(results)
+            self._notes.say(" ".join(results.whole.notes) if results.whole else "")
+            if results.whole and verdicts:
+                self._show_figures(results, results.whole.scores)
+                self._show_confusion(results, verdicts)
 
-    def _show_figures(self, results: Results) -> None:
-        analysis, scores = results.analysis, results.whole.scores
+    def _show_model_figures(self, results: Results) -> None:
+        """Exact figures for a discrete observation, which stand alone when there are no rows."""
+        cells = results.cells
+        self._correct.setVisible(cells is not None)
+        if cells:
+            self._correct.setText(
+                f"P(correct) {short_number(cells.correct, 4)} if the model is true"
+            )
+        if results.whole is None:
+            self._risk.setText(f"Risk {short_number(cells.risk, 4)}" if cells else "No rows")
+            remedy = "Draw some to measure the risk." if results.analysis.project.problem else ""
+            self._basis.setText("exact, if the model is true" if cells else remedy)
+
+    def _show_figures(self, results: Results, scores: Scores) -> None:
+        analysis = results.analysis
         self._risk.setText(f"Risk {short_number(analysis.headline_risk(scores), 4)}")
         features = len(analysis.dataset.features)
         basis = [
-            f"{analysis.split} rows",
+            f"{analysis.case_noun}s",
             f"all {features:,} features" if features > 1 else "1 feature",
         ]
         basis += ["at your priors"] * (analysis.project.priors.mode != "sample")
@@ -105,7 +129,6 @@ class ResultsPanel(Panel):
                 f"Plotted rule ({counted(len(analysis.view.axes), 'feature')}): risk "
                 f"{short_number(analysis.headline_risk(plotted))}, {plotted.errors:,} wrong"
             )
-        self._notes.say(" ".join(results.whole.notes))
 
     def _show_confusion(self, results: Results, verdicts: Verdicts) -> None:
         analysis, theme, confusion = results.analysis, self.theme, verdicts.scores.confusion

@@ -6,14 +6,15 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from bdr_workbench.model.numbers import digits_to_tell_apart, short_number
-from bdr_workbench.model.project import Point
+from bdr_workbench.model.project import Point, Window
 from bdr_workbench.scenes.parts import shortened
-from bdr_workbench.scenes.scene import Axis, Canvas, Layer, Scene
+from bdr_workbench.scenes.scene import Axis, Canvas, Figure, Layer, Scene
 from bdr_workbench.scenes.style import Theme
-from bdr_workbench.ui.scene_item import SceneItem
+from bdr_workbench.ui.scene_painter import ScenePainter
 
 _AXIS_WIDTH = 62
 
@@ -25,6 +26,35 @@ class _NumberAxis(pg.AxisItem):  # type: ignore[misc]
         return [short_number(value, digits_to_tell_apart(value, spacing) + 1) for value in rounded]
 
 
+class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
+    """Fills its view box with a scene."""
+
+    def __init__(self, box: pg.ViewBox) -> None:
+        super().__init__(box)
+        self._box = box
+        self._scene: Scene | None = None
+        self._guides: Sequence[Layer] = ()
+
+    def show_scene(self, scene: Scene, guides: Sequence[Layer]) -> None:
+        self._scene, self._guides = scene, guides
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._box.rect())
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if (scene := self._scene) is None:
+            return
+        ratio = painter.device().devicePixelRatioF()
+        area = painter.transform().mapRect(self.boundingRect())
+        size = round(area.width() * ratio), round(area.height() * ratio)
+        corner = round(area.left() * ratio), round(area.top() * ratio)
+        painter.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio).translate(*corner))
+        painter.setClipRect(0, 0, *size, Qt.ClipOperation.IntersectClip)
+        limits = Window(scene.x.limits, scene.y.limits)
+        ScenePainter(painter, limits, size, ratio, scene.theme).draw((*scene.layers, *self._guides))
+
+
 class SceneView(pg.PlotWidget):  # type: ignore[misc]
     canvas_changed = Signal()
 
@@ -34,11 +64,12 @@ class SceneView(pg.PlotWidget):  # type: ignore[misc]
         self.setAcceptDrops(False)  # so that a dropped file reaches the window
         self.viewport().setAcceptDrops(False)
         self.shown: Scene | None = None
+        self.figure: Figure | None = None  # what an export of this view draws
         self._axes: dict[str, Any] = axes
         self._box = self.getPlotItem().getViewBox()
         self._box.setMouseEnabled(False, False)
         self._box.disableAutoRange()
-        self._item = SceneItem(self._box)
+        self._item = _SceneItem(self._box)
         self.getPlotItem().hideButtons()
         self.getPlotItem().layout.setContentsMargins(6, 4, 14, 4)
         for axis in axes.values():
@@ -60,6 +91,9 @@ class SceneView(pg.PlotWidget):  # type: ignore[misc]
     def show_scene(self, scene: Scene, guides: Sequence[Layer] = ()) -> None:
         old, self.shown = self.shown, scene
         self._item.show_scene(scene, guides)
+        if scene.diagram != bool(old and old.diagram):
+            for side in self._axes:
+                self.getPlotItem().showAxis(side, not scene.diagram)
         recoloured = old is None or old.theme != scene.theme
         if recoloured:
             self.setBackground(scene.theme.paper)

@@ -64,6 +64,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
                     border-bottom: 1px solid {theme.rule}; }}
         QToolBar::separator {{ background: {theme.rule}; width: 1px; margin: 5px 6px; }}
         QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 5px; }}
+        QToolButton[framed="true"] {{ background: {colours.button}; border-color: {theme.rule}; }}
         QToolButton:hover, QToolButton:pressed {{ background: {selected}; }}
         QToolButton:focus {{ border-color: {colours.accent}; }}
         QToolButton::menu-indicator {{ image: none; }}

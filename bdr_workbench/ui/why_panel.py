@@ -2,10 +2,10 @@
 
 import math
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from bdr_workbench.controller import Controller
-from bdr_workbench.model.explanation import explain, probed_row
+from bdr_workbench.model.explanation import explain, observations_text, probed_row
 from bdr_workbench.model.numbers import exact_number, number_from_log, short_number
 from bdr_workbench.scenes.parts import looks, shortened
 from bdr_workbench.scenes.style import region_colour
@@ -30,9 +30,21 @@ class WhyPanel(Panel):
         self._subject.setObjectName("whySubject")
         self._decision.setObjectName("whyDecision")
         self._table = described(GridView(most_rows=7), "Why this decision", "", "whyTable")
+        self._typed = described(
+            QLineEdit(placeholderText="Type or paste observations", clearButtonEnabled=True),
+            "Observations",
+            "Values of the plotted feature, between spaces or commas, for one decision.",
+            "typedObservations",
+        )
+        self._typed.setMaxLength(2**20)
+        self._typed.textEdited.connect(
+            lambda text: self.attempt(controller.view.probe_observations, text)
+        )
         self.setLayout(
             column(
                 row(heading("Why this decision"), None, self._whole),
+                self._typed,
+                self.problem,
                 self._subject,
                 self._table,
                 self._decision,
@@ -44,14 +56,26 @@ class WhyPanel(Panel):
         analysis, theme = self.controller.analysis, self.theme
         gaze, whole = analysis.view.gaze, self._whole.isChecked()
         if not self.differs(
-            "why", analysis.verdict_inputs, gaze.probe, gaze.probed_row, whole, theme
+            "why",
+            analysis.verdict_inputs,
+            gaze.probe,
+            gaze.probed_row,
+            gaze.observations,
+            whole,
+            theme,
         ):
             return
         self._whole.setVisible(not analysis.plane.is_whole)
         self._whole.setEnabled(probed_row(analysis) is not None)
         why = explain(analysis, whole)
-        untouched = gaze.probe is None and gaze.probed_row is None
+        problem, plane = analysis.project.problem, analysis.plane
+        is_bare = problem is not None and problem.kind == "posterior"
+        self._typed.setVisible(len(plane.axes) == 1 and not is_bare and not analysis.data.order)
+        if not self._typed.hasFocus():
+            self._typed.setText(observations_text(gaze.observations, plane.features[0]))
+        untouched = gaze.probe is None and gaze.probed_row is None and not gaze.observations
         self._subject.setText(f"{why.subject}." + " Click the plot." * untouched)
+        self._subject.setVisible(not is_bare)
         actions = looks(analysis, analysis.loss.actions, theme)
         self._decision.setText(
             f"Decide {shortened(actions[why.decision].name, 40)}: the least risk."

@@ -13,7 +13,9 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMenu,
+    QScrollArea,
     QSizePolicy,
+    QSpinBox,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -152,6 +154,26 @@ def button(
     made.setText(text)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def spin_box(
+    least: int, most: int, changed: Callable[[int], object] | None = None, prefix: str = ""
+) -> QSpinBox:
+    box = QSpinBox(minimum=least, maximum=most, prefix=prefix)
+    box.setKeyboardTracking(False)
+    if changed:
+        box.valueChanged.connect(lambda value: changed(value))
+    return box
+
+
+def scroll_area(content: QWidget) -> QScrollArea:
+    """Scrolls up and down when it must, and never sideways."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
 
 
 def menu_button(text: str, description: str, object_name: str = "") -> tuple[QToolButton, QMenu]:

@@ -24,14 +24,14 @@ def svg_texts(path):
 )
 def test_each_figure_is_saved_in_each_format(controller, tmp_path, figure, suffix, start):
     path = tmp_path / f"figure.{suffix}"
-    controller.export_figure(figure, path)
+    controller.export.figure(figure, path)
     assert path.read_bytes().startswith(start)
     assert list(tmp_path.iterdir()) == [path]
 
 
 def test_the_png_gives_each_region_its_share_of_the_plot(controller, tmp_path):
     controller.loss.type_cell(1, 2, "1000")
-    controller.export_figure("regions", tmp_path / "figure.png")
+    controller.export.figure("regions", tmp_path / "figure.png")
     pixels = np.rint(imread(tmp_path / "figure.png")[..., :3] * 255)
     regions = regions_scene(controller.analysis, PAGE).layers[0]
     drawn = np.array([(pixels == to_rgb(colour)).all(axis=2).sum() for colour in regions.colours])
@@ -54,16 +54,16 @@ def test_vector_regions_hold_the_points_that_the_rule_gives_them(
 def test_regions_are_vectors_and_names_stay_as_typed(controller, blobs_file, tmp_path):
     names = ["<=50K", "$5-$10", "_other", "<b>x</b>", "=1+1"]
     controller.open.files([blobs_file(names)], ask=False)
-    controller.export_figure("regions", tmp_path / "figure.svg")
+    controller.export.figure("regions", tmp_path / "figure.svg")
     assert set(names) <= set(svg_texts(tmp_path / "figure.svg"))
     assert not list(ElementTree.parse(tmp_path / "figure.svg").iter(f"{SVG}image"))
 
 
 def test_an_export_that_cannot_be_made_names_the_cause(controller, tmp_path):
     with pytest.raises(InputError, match=r"\.png, \.svg or \.pdf"):
-        controller.export_figure("regions", tmp_path / "figure.bmp")
+        controller.export.figure("regions", tmp_path / "figure.bmp")
     with pytest.raises(InputError, match="Cannot write"):
-        controller.export_figure("profile", tmp_path / "nowhere" / "figure.svg")
+        controller.export.figure("profile", tmp_path / "nowhere" / "figure.svg")
 
 
 def test_an_input_file_is_never_overwritten(controller, iris_file):

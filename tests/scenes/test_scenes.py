@@ -5,7 +5,7 @@ from scipy.optimize import brentq
 from bdr_workbench.model.project import Window
 from bdr_workbench.scenes.profile import profile_scene
 from bdr_workbench.scenes.regions import regions_scene
-from bdr_workbench.scenes.scene import Bands, Canvas, Line, Markers
+from bdr_workbench.scenes.scene import Boxes, Canvas, Line, Markers
 from bdr_workbench.scenes.style import DARK, LIGHT, looks_of, to_rgb
 
 CANVAS = Canvas(240, 160, LIGHT)
@@ -70,8 +70,8 @@ def test_with_one_feature_the_thresholds_are_where_risks_cross(
         belief = reference_posteriors(iris[0][:, 2:3], iris[1], np.array([x, x]))[0]
         return belief[1] - 5 * belief[2]
 
-    (bands,) = layers_of(regions_scene(controller.analysis, CANVAS), Bands)
-    assert bands.edges[2] == pytest.approx(brentq(lead, 4, 5.5), abs=1e-8)
+    (bands,) = layers_of(regions_scene(controller.analysis, CANVAS), Boxes)
+    assert bands.sides[2, 0] == pytest.approx(brentq(lead, 4, 5.5), abs=1e-8)
 
 
 def test_the_profile_is_the_posterior_along_the_section(controller, iris, reference_posteriors):

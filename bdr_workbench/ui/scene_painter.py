@@ -1,0 +1,197 @@
+"""A scene's layers, painted in device pixels so that markers and regions stay crisp."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen, QPolygonF
+
+from bdr_workbench.arrays import Floats
+from bdr_workbench.model.project import Window
+from bdr_workbench.scenes.region_map import Pixels, RegionMap, pack_channels
+from bdr_workbench.scenes.scene import (
+    Area,
+    Boxes,
+    Inset,
+    Layer,
+    Line,
+    Markers,
+    Picture,
+    Steady,
+    Text,
+)
+from bdr_workbench.scenes.style import Theme, shaded
+from bdr_workbench.ui.symbols import colour, sprite
+
+_FAR = 1e6  # pixels; Qt's rasteriser overflows on coordinates much beyond this
+_ANCHORS = {"left": (4, 0.0), "centre": (0, 0.5), "right": (-4, 1.0)}
+_HINT = QPainter.RenderHint
+
+# Pictures last as long as the layers that they show.
+_steady_pictures: WeakKeyDictionary[Steady, tuple[object, QImage]] = WeakKeyDictionary()
+_region_pixels: WeakKeyDictionary[RegionMap, Pixels] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class ScenePainter:
+    """Paints a window of the scene's coordinates on a rectangle at the painter's origin."""
+
+    painter: QPainter
+    limits: Window
+    size: tuple[int, int]
+    ratio: float
+    theme: Theme
+
+    def draw(self, layers: Iterable[Layer]) -> None:
+        for layer in layers:
+            match layer:
+                case RegionMap():
+                    self._regions(layer)
+                case Steady():
+                    self.painter.drawImage(0, 0, self._picture_of(layer))
+                case Markers():
+                    self._markers(layer)
+                case Line():
+                    self._line(layer)
+                case Area(points, fill, opacity):
+                    self._fill(self._pixels(points), fill, opacity)
+                case Boxes():
+                    self._boxes(layer)
+                case Picture(shades, place):
+                    pixels = pack_channels(shaded(shades, self.theme).reshape(-1, 3).T)
+                    self._image(pixels.reshape(shades.shape)[::-1].copy(), place, smooth=False)
+                case Text():
+                    self._text(layer)
+                case Inset():
+                    self._inset(layer)
+
+    def _pixels(self, points: Floats) -> Floats:
+        (left, right), (bottom, top) = self.limits.x, self.limits.y
+        scale = self.size[0] / (right - left), self.size[1] / (bottom - top)
+        return np.asarray((points - (left, top)) * scale)
+
+    def _rectangle(self, place: Window) -> QRectF:
+        (x0, y1), (x1, y0) = self._pixels(np.array([place.x, place.y]).T).round().tolist()
+        return QRectF(x0, y0, x1 - x0, y1 - y0)
+
+    def _regions(self, regions: RegionMap) -> None:
+        if regions not in _region_pixels:
+            _region_pixels[regions] = regions.pixels(self.ratio)
+        left, right, bottom, top = regions.extent
+        self._image(_region_pixels[regions], Window((left, right), (bottom, top)), smooth=True)
+
+    def _image(self, pixels: Pixels, place: Window, smooth: bool) -> None:
+        painter, area = self.painter, self._rectangle(place)
+        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32)
+        painter.save()
+        painter.setRenderHint(_HINT.Antialiasing, False)
+        painter.setRenderHint(
+            _HINT.SmoothPixmapTransform, smooth and area.width() > 1.1 * image.width()
+        )
+        painter.translate(area.bottomLeft())
+        painter.scale(1, -1)
+        painter.drawImage(QRectF(QPointF(), area.size()), image)
+        painter.restore()
+
+    def _picture_of(self, steady: Steady) -> QImage:
+        key, kept = (self.size, self.limits), _steady_pictures.get(steady)
+        if kept is None or kept[0] != key:
+            image = QImage(*self.size, QImage.Format.Format_ARGB32_Premultiplied)
+            image.fill(0)
+            with QPainter(image) as painter:
+                painter.setFont(self.painter.font())
+                replace(self, painter=painter).draw(steady.layers)
+            kept = _steady_pictures[steady] = (key, image)
+        return kept[1]
+
+    def _markers(self, markers: Markers) -> None:
+        stamp = sprite(
+            markers.symbol, markers.size, markers.fill, markers.edge, markers.edge_width, self.ratio
+        )
+        corners = np.floor(self._pixels(markers.points)) - stamp.width() // 2
+        visible = ((corners > -stamp.width()) & (corners < self.size)).all(axis=1)
+        draw = self.painter.drawImage
+        for x, y in corners[visible].astype(int).tolist():
+            draw(x, y, stamp)
+
+    def _line(self, line: Line) -> None:
+        points = self._pixels(line.points)
+        if line.arrow and (along := complex(*(points[-1] - points[-2]))):
+            length = (6 + 2.5 * line.width) * self.ratio
+            head = np.array([0, -1 + 0.38j, -1 - 0.38j]) * length * along / abs(along)
+            corners = points[-1] + np.column_stack([head.real, head.imag])
+            self._fill(corners, line.colour)
+            clear = np.hypot(*(points - points[-1]).T) > length
+            clear[: len(points) // 2] = True
+            points = np.vstack([points[clear], corners[1:].mean(axis=0)])
+        if len(points) == 2:
+            points = _within_reach(points, max(self.size))
+        pen = QPen(colour(line.colour), line.width * self.ratio, c=Qt.PenCapStyle.FlatCap)
+        if line.dashed:
+            pen.setDashPattern([4, 3])
+        self.painter.setRenderHint(_HINT.Antialiasing)
+        self.painter.setPen(pen)
+        self.painter.drawPolyline(_polygon(points))
+
+    def _fill(self, pixels: Floats, fill: str, opacity: float = 1.0) -> None:
+        painter = self.painter
+        painter.save()
+        painter.setRenderHint(_HINT.Antialiasing)
+        painter.setOpacity(opacity)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour(fill))
+        painter.drawPolygon(_polygon(pixels))
+        painter.restore()
+
+    def _boxes(self, boxes: Boxes) -> None:
+        corners = self._pixels(boxes.sides[:, [0, 3, 1, 2]].reshape(-1, 2)).clip(-1, _FAR).round()
+        for (x0, y0, x1, y1), fill in zip(
+            corners.reshape(-1, 4).tolist(), boxes.colours, strict=True
+        ):
+            self.painter.fillRect(QRectF(x0, y0, x1 - x0, y1 - y0), colour(fill))
+
+    def _text(self, text: Text) -> None:
+        painter, (gap, share) = self.painter, _ANCHORS[text.anchor]
+        metrics = painter.fontMetrics()
+        painter.save()
+        painter.translate(*self._pixels(np.array(text.at)).clip(-_FAR, _FAR).tolist())
+        painter.scale(self.ratio, self.ratio)
+        painter.rotate(-90 * text.upright)
+        painter.setPen(colour(text.colour))
+        left = gap - share * metrics.horizontalAdvance(text.text)
+        painter.drawText(QPointF(left + 0.5, metrics.capHeight() / 2 + 0.5), text.text)
+        painter.restore()
+
+    def _inset(self, inset: Inset) -> None:
+        painter, area = self.painter, self._rectangle(inset.place).toRect()
+        if area.isEmpty():
+            return
+        painter.save()
+        painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+        painter.translate(area.topLeft())
+        replace(self, limits=inset.limits, size=(area.width(), area.height())).draw(inset.layers)
+        painter.restore()
+        painter.setRenderHint(_HINT.Antialiasing, False)
+        painter.setPen(QPen(colour(self.theme.rule), self.ratio))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(area)
+
+
+def _polygon(pixels: Floats) -> QPolygonF:
+    polygon: QPolygonF = pg.functions.arrayToQPolygonF(*pixels.clip(-_FAR, _FAR).T)
+    return polygon
+
+
+def _within_reach(ends: Floats, size: int) -> Floats:
+    """The part of a segment near the view; zoomed far in, dashing all of it would take minutes."""
+    along = ends[1] - ends[0]
+    length = float(np.hypot(*along))
+    if length <= 4 * size:
+        return ends
+    nearest = (size / 2 - ends[0]) @ along / length**2
+    return np.asarray(
+        ends[0] + np.outer(np.clip(nearest + np.array([-size, size]) / length, 0, 1), along)
+    )
