@@ -221,7 +221,8 @@ def find_header(
     end = _end_of_words(rows, start, body)
     if end - start > 1:
         fitting = [i for i in range(start, end) if i == start or not body.is_title(rows[i])]
-        return max(fitting, key=lambda i: (len(set(rows[i]) - {""}) + (i == start), -i)), end
+        lead = start if len(rows[start]) >= body.width else None  # it may leave a name out
+        return max(fitting, key=lambda i: (len(set(rows[i]) - {""}) + (i == lead), -i)), end
 
     verdict = _is_header(rows[start], rows[start + 1 :], body)
     if verdict is None:

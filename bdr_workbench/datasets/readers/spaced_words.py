@@ -49,6 +49,6 @@ def should_join(rows: Sequence[Sequence[str]], first: Sequence[str]) -> bool | N
         return True
     columns = [{tuple(cell.split()) for cell in column} for column in zip(*whole, strict=True)]
     phrases = [words for words in columns if max(map(len, words)) > 1]
-    if len(phrases) == 1 and len(phrases[0]) <= len(rows) / 3 and _are_one_name(phrases[0]):
+    if len(phrases) == 1 and len(phrases[0]) <= len(rows) / 2 and _are_one_name(phrases[0]):
         return None
     return False
