@@ -13,6 +13,7 @@ from bdr_workbench.datasets.importing import (
 )
 from bdr_workbench.datasets.label_guess import label_candidates
 from bdr_workbench.datasets.layout import Choice, Layout, Option, Preview, Progress
+from bdr_workbench.datasets.new_rows import NewRows, read_new_rows
 from bdr_workbench.datasets.readers import FORMATS
 from bdr_workbench.datasets.roles import Roles, choose_roles
 from bdr_workbench.datasets.table import Column, Table
@@ -29,6 +30,7 @@ __all__ = [
     "ImportFailed",
     "Imported",
     "Layout",
+    "NewRows",
     "Option",
     "Preview",
     "Progress",
@@ -42,6 +44,7 @@ __all__ = [
     "label_candidates",
     "load_dataset",
     "load_example",
+    "read_new_rows",
     "read_text",
     "reason_to_set_aside",
 ]

@@ -41,7 +41,7 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
         values = np.empty((len(rows), len(columns)), order="F")
         for index, (feature, source) in enumerate(encoded):
             values[:, index] = _take(source, rows)
-            _check_finite(feature, values[:, index], rows)
+            check_finite(feature, values[:, index], rows)
         return Rows(values, labels, rows)
 
     training = rows_at(training_rows)
@@ -128,7 +128,7 @@ def _encode(column: Column, is_categorical: bool) -> tuple[Feature, Floats]:
     return Feature(column.name, tuple(names[code] for code in order)), lookup[codes]
 
 
-def _check_finite(feature: Feature, values: Floats, rows: Integers) -> None:
+def check_finite(feature: Feature, values: Floats, rows: Integers) -> None:
     infinite = np.isinf(values)
     if infinite.any():
         raise InputError(

@@ -5,8 +5,9 @@ Delimited text and spreadsheets share this.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TypeAlias
 
 import numpy as np
@@ -49,6 +50,7 @@ _STATISTIC = re.compile(
     re.IGNORECASE,
 )
 _MOST_FOOTERS = 8
+_BATCH_CELLS = 2**12
 _DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
 
 
@@ -62,6 +64,7 @@ class Grid:
     header: tuple[str, ...] | None
     width: int
     decimal: str | None
+    header_line: int = 0
 
     def place(self, line: int) -> str:
         return f"{self.unit} {line} of {self.source}"
@@ -120,14 +123,19 @@ def find_grid(top: Sequence[Record], source: str, unit: str, findings: Findings)
         findings.settle("decimal", decimal)
     if decimal == ",":
         findings.assumptions.append("decimal comma")
-    return Grid(source, unit, lines[start], tuple(header) if header else None, width, decimal)
+    names, header_line = tuple(header) if header else None, 0 if at is None else lines[at]
+    return Grid(source, unit, lines[start], names, width, decimal, header_line)
 
 
-def data_rows(records: Iterable[Record], grid: Grid) -> Iterator[Record]:
+def data_rows(records: Iterable[Record], grid: Grid, with_blank: bool = False) -> Iterator[Record]:
     """The rows of data, each as wide as the table. A ragged row is an error."""
     width = grid.width
     for line, cells in records:
         if line < grid.first_line:
+            continue
+        if is_blank(cells):
+            if with_blank and (len(cells) >= width or width == 1):
+                yield line, [""] * width
             continue
         if is_comment(cells) and _is_remark(cells, width):
             continue
@@ -229,14 +237,52 @@ def read_records(
     records: Sequence[Record], grid: Grid, findings: Findings, usual_decimal: str = "."
 ) -> Variable:
     """The table in rows that are all in memory."""
-    body = without_footer([r for r in records if r[0] >= grid.first_line], grid, findings)
-    rows = list(data_rows(body, grid))
+    body = [r for r in records if r[0] >= grid.first_line and not is_blank(r[1])]
+    rows = list(data_rows(without_footer(body, grid, findings), grid))
     if not rows:
         raise InputError(f"{grid.source} has no rows of data. Choose another file.")
     check_table(grid.source, len(rows), grid.width)
     origin = Origin(findings, lambda row: grid.place(rows[row][0]), grid.decimal, usual_decimal)
     columns = zip(grid.names, zip(*(cells for _, cells in rows), strict=True), strict=True)
-    return as_variable([read_cells(name, cells, origin) for name, cells in columns], grid)
+    read = [read_cells(name, cells, origin) for name, cells in columns]
+    if findings.expected:
+        spelled = ((line, list(map(spell_cell, cells))) for line, cells in records)
+        read = as_written(read, spelled, grid, findings)
+    return as_variable(read, grid)
+
+
+def as_written(
+    columns: Sequence[Column], records: Iterable[Record], grid: Grid, findings: Findings
+) -> list[Column]:
+    """The columns with the text of each cell, and with the empty rows that reading left out."""
+    wanted, batches, filled_rows = len(columns[0]), [], []
+    below_header = replace(grid, first_line=grid.header_line + 1) if grid.header_line else grid
+    kept = (r for r in records if r[0] >= grid.first_line or is_blank(r[1]))
+    rows = (cells for _, cells in data_rows(kept, below_header, with_blank=True))
+    while wanted and (batch := list(islice(rows, min(wanted, 1 + _BATCH_CELLS // grid.width)))):
+        batches.append(np.array(batch, dtype="T"))
+        filled_rows.append((np.strings.strip(batches[-1]) != "").any(axis=1))
+        wanted -= int(filled_rows[-1].sum())
+        findings.progress(1.0, f"Reading {grid.source}")
+    # Under the table, only rows of empty fields count: empty lines may be mere padding.
+    ends = [] if grid.width == 1 else list(takewhile(is_blank, _until_fault(rows)))
+    batches.append(np.full((len(ends), grid.width), "", dtype="T"))
+    is_filled = np.concatenate([*filled_rows, np.zeros(len(ends), dtype=bool)])
+    places = np.cumsum(is_filled) - 1
+    return [
+        replace(
+            column,
+            values=np.where(is_filled, column.values[places], np.nan),
+            levels=column.texts,
+            written=np.concatenate([batch[:, index] for batch in batches]),
+        )
+        for index, column in enumerate(columns)
+    ]
+
+
+def _until_fault(rows: Iterator[Sequence[Cell]]) -> Iterator[Sequence[Cell]]:
+    with suppress(InputError):  # a remark under the table, which reading has reported
+        yield from rows
 
 
 def _lies_on_its_side(records: Sequence[Record], findings: Findings) -> bool:
@@ -261,10 +307,11 @@ def _lies_on_its_side(records: Sequence[Record], findings: Findings) -> bool:
 def read_rows(
     records: Sequence[Record], source: str, unit: str, findings: Findings, usual_decimal: str = "."
 ) -> Variable:
-    """Find and read the table in rows that are all in memory, none of them blank."""
-    is_turned = _lies_on_its_side(records, findings)
+    """Find and read the table in rows that are all in memory."""
+    used = [record for record in records if not is_blank(record[1])]
+    is_turned = _lies_on_its_side(used, findings)
     if is_turned:
-        records = list(enumerate(zip(*(cells for _, cells in records), strict=True), 1))
-        records = [record for record in records if not is_blank(record[1])]
-    grid = find_grid(records[:TOP_ROWS], source, "column" if is_turned else unit, findings)
+        records = list(enumerate(zip(*(cells for _, cells in used), strict=True), 1))
+        used = [record for record in records if not is_blank(record[1])]
+    grid = find_grid(used[:TOP_ROWS], source, "column" if is_turned else unit, findings)
     return replace(read_records(records, grid, findings, usual_decimal), is_turned=is_turned)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from bdr_workbench.datasets import numerals
 from bdr_workbench.datasets.cells import MISSING_AMONG_NUMBERS, Cell
 from bdr_workbench.datasets.label_guess import LABEL_WORDS
-from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.datasets.layout import Expected, Findings
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import counted
 
@@ -206,6 +206,25 @@ def _end_of_words(rows: list[list[str]], start: int, body: Body) -> int:
     return end
 
 
+def _known_start(
+    rows: list[list[str]], start: int, expected: Expected
+) -> tuple[int | None, int] | None:
+    """The header and the first row of data, if known names or words give them away. A file of one
+    or two rows has little else to go by."""
+    for index, row in enumerate(rows[: start + 5]):
+        cells = [cell.casefold() for cell in (uncommented(row) if is_comment(row) else row) if cell]
+        has_numbers = any(kind_of(cell) == "number" for cell in cells)
+        names = sum(cell in expected.names for cell in cells)
+        is_enough = names > len(cells) / 2 or (index == start and not has_numbers)
+        if is_enough and names > sum(cell in expected.words for cell in cells):
+            return index, index + 1
+        if has_numbers and index >= start:
+            break
+    known = sum(cell.casefold() in expected.words for cell in rows[start])
+    words = sum(kind_of(cell) == "word" for cell in rows[start])
+    return (None, start) if known and known >= words / 2 else None
+
+
 def find_header(
     lines: list[int], rows: list[list[str]], body: Body, source: str, findings: Findings
 ) -> tuple[int | None, int]:
@@ -217,6 +236,9 @@ def find_header(
         if wanted not in lines:
             raise InputError(f"Row {wanted} of {source} cannot be the header. Choose another row.")
         return lines.index(wanted), _end_of_words(rows, lines.index(wanted) + 1, body)
+
+    if findings.expected and (place := _known_start(rows, start, findings.expected)):
+        return place if place[0] is None else (place[0], _end_of_words(rows, place[1], body))
 
     end = _end_of_words(rows, start, body)
     if end - start > 1:

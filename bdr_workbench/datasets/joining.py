@@ -60,6 +60,9 @@ def stack_column(pieces: Sequence[Column], findings: Findings) -> Column:
                 f"Column {quoted(first.name)} holds numbers in one file and words such as "
                 f"{quoted(word)} in another. Check that the files have the same columns."
             )
+    if any(piece.written is not None for piece in pieces):
+        cells = [np.array(piece.cells(slice(None)), dtype="T") for piece in pieces]
+        first = replace(first, written=np.concatenate(cells))
     return replace(first, values=values, levels=levels, stray=stray, test_gap=test_gap)
 
 

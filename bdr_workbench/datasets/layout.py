@@ -99,6 +99,14 @@ PREVIEW_ROWS = 50
 PREVIEW_COLUMNS = 100
 
 
+@dataclass(frozen=True)
+class Expected:
+    """What the training data says about a file of new rows, in lower case."""
+
+    names: frozenset[str]  # of columns
+    words: frozenset[str]  # found in cells
+
+
 @dataclass
 class Findings:
     """What an import has worked out so far. It outlives a failure, so the user can step in."""
@@ -108,6 +116,7 @@ class Findings:
     assumptions: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     previews: list[Preview] = field(default_factory=list)
+    expected: Expected | None = None  # with it, empty rows and each cell's spelling are kept too
     _settled: dict[str, set[Any]] = field(default_factory=dict)
     _options: dict[str, dict[Setting, str]] = field(default_factory=dict)
 
@@ -125,7 +134,9 @@ class Findings:
 
     def branch(self, given: Layout | None = None) -> "Findings":
         """Findings for a sheet or file that may turn out not to be used."""
-        return Findings(given or self.given, self.progress, previews=self.previews)
+        return Findings(
+            given or self.given, self.progress, previews=self.previews, expected=self.expected
+        )
 
     def adopt(self, branch: "Findings") -> None:
         self.assumptions += branch.assumptions

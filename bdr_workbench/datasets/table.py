@@ -1,11 +1,12 @@
 """Everything the files hold, as samples × columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.datasets.dataset import are_numbers
@@ -40,6 +41,7 @@ class Column:
     template: str = "{}"  # how its numbers were written, such as "{}%"
     stray: str = ""  # for numbers with a word among them: which word, and where
     test_gap: str = ""  # names the test file that lacks this column
+    written: NDArray[Any] | None = None  # each cell's own text, if the reading was asked to keep it
 
     def __len__(self) -> int:
         return len(self.values)
@@ -50,9 +52,18 @@ class Column:
         texts: Sequence[str] | None = vars(self)["_texts"]
         return texts
 
+    def renamed(self, name: str) -> "Column":
+        return replace(self, name=name, levels=self.texts)
+
     def text(self, row: int) -> str:
         """A cell for display; empty when it is missing."""
         return self.spell(float(self.values[row]))
+
+    def cells(self, rows: slice) -> list[str]:
+        """A run of cells, as they were written where that is known."""
+        if self.written is not None:
+            return list(self.written[rows].tolist())
+        return list(map(self.spell, self.values[rows].tolist()))
 
     def spell(self, value: float) -> str:
         if value != value:

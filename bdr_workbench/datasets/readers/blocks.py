@@ -17,7 +17,7 @@ from typing import BinaryIO
 import numpy as np
 
 from bdr_workbench.datasets.cells import Origin
-from bdr_workbench.datasets.grid import Grid, Record, as_variable, data_rows, without_footer
+from bdr_workbench.datasets.grid import Grid, Record, data_rows, without_footer
 from bdr_workbench.datasets.header import kind_of
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CELLS, MAX_ROWS, check_table
@@ -25,8 +25,8 @@ from bdr_workbench.datasets.numerals import is_date
 from bdr_workbench.datasets.readers.block_parser import BlockParser
 from bdr_workbench.datasets.readers.column_store import ColumnStore, Piece, length_of
 from bdr_workbench.datasets.readers.dialect import Dialect, OpenQuoteError
+from bdr_workbench.datasets.table import Column
 from bdr_workbench.datasets.text import decode
-from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.errors import InputError
 
 BLOCK_BYTES = 2**21
@@ -56,7 +56,7 @@ class BlockReader:
         self._start = stream.tell()
         self._spans: list[tuple[int, int, int]] = []  # offset, size and rows of each block
 
-    def read(self, head: str) -> Variable:
+    def read(self, head: str) -> list[Column]:
         grid = self._grid
         expected_rows = self._size * (head.count("\n") + 1) / len(head)
         if expected_rows > min(MAX_ROWS, MAX_CELLS / grid.width) / 2:
@@ -84,7 +84,7 @@ class BlockReader:
         for name, store in zip(grid.names, stores, strict=True):
             self._findings.progress(1.0, f"Reading {grid.source}")
             columns.append(store.column(name, origin))
-        return as_variable(columns, grid)
+        return columns
 
     def _count_rows(self) -> int:
         """Count the lines, and refuse too many, before any memory is taken for them."""

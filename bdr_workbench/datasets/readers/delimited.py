@@ -2,7 +2,15 @@
 
 from itertools import islice
 
-from bdr_workbench.datasets.grid import TOP_ROWS, Grid, find_grid, read_records, read_rows
+from bdr_workbench.datasets.grid import (
+    TOP_ROWS,
+    Grid,
+    as_variable,
+    as_written,
+    find_grid,
+    read_records,
+    read_rows,
+)
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.readers.dialect import Dialect, choose_dialect
 from bdr_workbench.datasets.text import HEAD_BYTES, Source
@@ -16,7 +24,7 @@ def read(source: Source, findings: Findings) -> list[Variable]:
     dialect = choose_dialect(source.head, findings)
     try:
         if source.size <= HEAD_BYTES or findings.given.samples_in == "columns":
-            records = list(dialect.records(source.text(), source.name))
+            records = list(dialect.records(source.text(), source.name, with_blank=True))
             return [read_rows(records, source.name, "line", findings, dialect.usual_decimal)]
         rows = dialect.records(source.head, source.name)
         top = list(islice(rows, 40))
@@ -33,9 +41,13 @@ def read(source: Source, findings: Findings) -> list[Variable]:
 def read_grid(source: Source, dialect: Dialect, grid: Grid, findings: Findings) -> Variable:
     """Read a table whose place in the text is known."""
     if source.size <= HEAD_BYTES:  # quicker than importing pandas
-        records = list(dialect.records(source.text(), source.name))
+        records = list(dialect.records(source.text(), source.name, with_blank=True))
         return read_records(records, grid, findings, dialect.usual_decimal)
     from bdr_workbench.datasets.readers.blocks import BlockReader
 
     with source.open_lines() as stream:
-        return BlockReader(stream, dialect, grid, findings).read(source.head)
+        columns = BlockReader(stream, dialect, grid, findings).read(source.head)
+    if findings.expected:
+        every = dialect.records(source.text(), source.name, with_blank=True)
+        columns = as_written(columns, every, grid, findings)
+    return as_variable(columns, grid)

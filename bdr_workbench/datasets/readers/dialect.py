@@ -41,8 +41,10 @@ class Dialect:
     def usual_decimal(self) -> str:
         return "," if self.separator == ";" else "."
 
-    def records(self, text: str, source: str, first_line: int = 1) -> Iterator[Record]:
-        """The rows that are not blank, each with the number of the line that it starts on."""
+    def records(
+        self, text: str, source: str, first_line: int = 1, *, with_blank: bool = False
+    ) -> Iterator[Record]:
+        """The rows, each with the number of the line that it starts on."""
         pending: list[str] = []
 
         def lines() -> Iterator[str]:
@@ -62,7 +64,7 @@ class Dialect:
                 if len(pending) > 1:
                     # A quote opened by mistake would swallow the following rows without a word.
                     list(self._reader(iter(pending), strict=True))
-                if not is_blank(cells):
+                if with_blank or not is_blank(cells):
                     yield line, spaced_words.joined(cells) if self.joins_phrases else cells
                 line += len(pending)
                 pending.clear()

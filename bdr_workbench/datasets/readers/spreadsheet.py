@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from bdr_workbench.datasets.grid import Record, read_rows
-from bdr_workbench.datasets.header import is_blank
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
 from bdr_workbench.datasets.readers import sheet_check
@@ -41,8 +40,7 @@ def _records(sheet: Any, has_merges: bool, place: str, findings: Findings) -> li
     records: list[Record] = []
     for number, row in enumerate(rows, sheet.start[0] + 1):
         cells = [cell if type(cell) in (float, str) else as_cell(cell) for cell in row]
-        if not is_blank(cells):
-            records.append((number, cells))
+        records.append((number, cells))
         if number % 10_000 == 0:
             findings.progress(min(1.0, number / sheet.height), f"Reading {place}")
     return records
