@@ -209,6 +209,13 @@ def _is_empty(column: Column) -> bool:
     return column.few_values is not None and not len(column.few_values)
 
 
+def _holds_a_place(column: Column, is_last: bool, grid: Grid) -> bool:
+    """Among a few new rows, a feature may well be missing in all."""
+    if column.written is None:
+        return False
+    return not (is_last or grid.header) or bool((column.written != "").any())
+
+
 def as_variable(columns: Sequence[Column], grid: Grid) -> Variable:
     """The table of these columns, less the empty ones that margins and trailing separators make."""
     header = grid.header or ("",) * grid.width
@@ -216,7 +223,7 @@ def as_variable(columns: Sequence[Column], grid: Grid) -> Variable:
     pairs = [
         (name, column)
         for name, column in zip(header, columns, strict=True)
-        if name or not _is_empty(column)
+        if name or not _is_empty(column) or _holds_a_place(column, column is columns[-1], grid)
     ]
     if not pairs:
         raise InputError(f"{grid.source} holds no values. Choose a file with rows of data.")

@@ -79,6 +79,11 @@ def test_a_single_row_is_enough(run, new):
     assert ("by position" in notes) == ("a" not in new)
 
 
+@pytest.mark.parametrize("new", ["?,2\n", ",2\n", "NA,2,q\n"])
+def test_a_feature_that_is_missing_throughout_keeps_its_place(run, new):
+    assert_allclose(posteriors(run(new)[0]), [expected(2, columns=[1])])
+
+
 @pytest.mark.parametrize("rows", [1, 2, 3])
 @pytest.mark.parametrize("name", ["a.xlsx", "a.npy", "a.mat", "turned.mat"])
 def test_any_format_will_do(run, tmp_path, name, rows):
