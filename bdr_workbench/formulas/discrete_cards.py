@@ -8,7 +8,7 @@ from bdr_workbench.formulas.card import Block, Card, Entry, Formula, Table, Text
 from bdr_workbench.formulas.program import Program, Step, numbered
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import short_number
-from bdr_workbench.phrases import counted
+from bdr_workbench.phrases import listed
 from bdr_workbench.theory.closed_forms import MOST_ENUMERATED, Cells
 
 MOST_LISTED = 1000
@@ -57,10 +57,10 @@ def correct_card(analysis: Analysis, cells: Cells) -> Card:
         ("its posterior", r"P(a^*(x)\mid x)"),
         ("product", r"P(x)\,P(a^*(x)\mid x)"),
     ]
-    features = counted(len(analysis.dataset.features), "feature")
+    features = listed(analysis.dataset.feature_names)
     blocks: list[Block] = [
         Formula(r"P(\text{correct})=\sum_x P(x)\,P(a^*(x)\mid x)", "=", number(cells.correct)),
-        Text(f"By the model, over every value of its {features}.", "subject"),
+        Text(f"By the model, over every value of {features}.", "subject"),
         _listing(analysis, cells, ", ", columns, entry),
         *_extra_action_remarks(analysis),
     ]

@@ -49,8 +49,8 @@ def distance_card(now: Situation, part: GaussianPart) -> Card:
         ),
     ]
     if decided:
-        verdict = f"Class {now.action(now.most_probable)}, has the least d² + α."
-        blocks += [Text(verdict, "verdict"), *now.loss_remarks()]
+        verdict = f"Class {now.action(now.most_probable)} has the least d² + α."
+        blocks += [Text(verdict, "verdict"), *now.map_remarks()]
     else:
         unplaced = Text("α is for one observation. For d², probe a row: it has all the features.")
         blocks.append(UNEXPLAINED if placed else unplaced)
@@ -93,8 +93,8 @@ def sigmoid_card(now: Situation, part: GaussianPart) -> Card:
         return Card("sigmoid", title, idea, [*blocks, shape, UNEXPLAINED])
     terms = (f"({number(d0)}", "-", operand(d1), "+", operand(a0), "-", f"{operand(a1)})")
     blocks += [
-        Formula(r"z=\frac{1}{2}", *terms, "=", number(z)),
-        Formula(r"P(0\mid x)=", number_of_log(now.why.log_posteriors[0])),
+        Formula("z", "=", r"\frac{1}{2}", *terms, "=", number(z)),
+        Formula(r"P(0\mid x)", "=", number_of_log(now.why.log_posteriors[0])),
         shape,
     ]
     return Card(
@@ -161,7 +161,7 @@ def hyperplane_card(now: Situation, part: GaussianPart) -> Card:
 
 
 def _side(now: Situation, part: GaussianPart, w: Floats, x0: Floats) -> list[Block]:
-    rule = f"Decide {now.action(0)}, where wᵀ(x − x₀) ≥ 0."
+    rule = f"Decide {now.action(0)} where wᵀ(x − x₀) ≥ 0."
     if len(part.points) and not np.isnan(part.points).any() and not now.belief.unexplained:
         side = short_number(w @ (part.points.mean(axis=0) - x0), DIGITS)
         rule += f" At the probe it is {side}."
@@ -188,11 +188,11 @@ def _mean_legend(now: Situation) -> list[str]:
 def _definitions(part: GaussianPart) -> Formula:
     sigma, several = r"\Sigma" if part.shared else r"\Sigma_j", len(part.points) > 1
     x, total = ("x_i", r"\sum_i ") if several else ("x", "")
-    spread = "" if part.shared else rf"{total}\log((2\pi)^d\,|\Sigma_j|)"
+    spread = "{-}" if part.shared else rf"{total}\log((2\pi)^d\,|\Sigma_j|)-"
     return Formula(
         rf"d_j^2(x)={total}({x}-\mu_j)^{{\mathsf{{T}}}}\,{sigma}^{{-1}}({x}-\mu_j),",
         r"\quad",
-        rf"\alpha_j={spread}-2\log\pi_j"
+        rf"\alpha_j={spread}2\log\pi_j"
         + r"-2\log q_j" * bool(part.categories and len(part.points)),
     )
 

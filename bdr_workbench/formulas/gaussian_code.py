@@ -92,6 +92,8 @@ def with_terms(program: Program, part: GaussianPart) -> Program:
     program = with_parameters(program, part)
     if not len(part.points):
         return program.then(_NORMALISERS)
+    if np.isinf(part.terms[0]).any():  # a distance that overflows has no digits to work out
+        return program.then(d2=part.terms[0], log_norm=part.terms[1])
     return program.then(_AT_POINTS, x=part.points)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from bdr_workbench.formulas.card import Block, Card, Entry, Formula, Table, Text
 from bdr_workbench.formulas.rule_code import map_program, rule_program
-from bdr_workbench.formulas.situation import UNEXPLAINED, Situation
+from bdr_workbench.formulas.situation import UNEXPLAINED, Situation, tie_remarks
 from bdr_workbench.phrases import counted
 
 _LIKELIHOOD, _POSTERIOR = r"p(x\mid j)", r"P(j\mid x)"
@@ -44,6 +44,7 @@ def rule_card(now: Situation, observed: bool) -> Card:
         now.subject(now.probed) if observed else Text("At the typed posterior.", "subject"),
         Table(now.analysis.loss.actions, columns[skipped:], entry, winner=why.decision),
         Text(f"Decide {now.action(why.decision)}.", "verdict"),
+        *tie_remarks(why.risks, why.decision),
         *_likelihood_remarks(now),
         *_infinity_remarks(now),
     ]
@@ -61,8 +62,8 @@ def map_card(now: Situation) -> Card:
     why, equal = now.why, bool(np.allclose(now.priors, now.priors[0], rtol=1e-12, atol=0))
     columns = [
         ("posterior", _POSTERIOR),
-        ("prior × likelihood", rf"\pi_j\,{_LIKELIHOOD}"),
-        ("sum of their logs", _LOGS),
+        ("π × likelihood", rf"\pi_j\,{_LIKELIHOOD}"),
+        ("sum of logs", _LOGS),
         *[("likelihood", _LIKELIHOOD)] * equal,
     ]
     logs = (why.log_posteriors, now.log_joint, now.log_joint, why.log_likelihoods)
@@ -70,9 +71,9 @@ def map_card(now: Situation) -> Card:
     def entry(row: int, column: int) -> Entry:
         return (Entry.of if column == 2 else Entry.of_log)(logs[column][row])
 
-    verdict = f"Class {now.action(now.most_probable)}, wins in every column."
+    verdict = f"Class {now.action(now.most_probable)} wins in every column."
     if now.belief.unexplained:
-        verdict = f"Class {now.action(now.most_probable)}, wins on its prior alone."
+        verdict = f"Class {now.action(now.most_probable)} wins on its prior alone."
     shortcut: list[Block] = [
         Text("The priors are equal, so they drop out and the largest likelihood wins too:"),
         Formula(rf"j^*={_LARGEST}{_LIKELIHOOD}"),
@@ -88,7 +89,7 @@ def map_card(now: Situation) -> Card:
         Table(now.analysis.classes, columns, entry, winner=now.most_probable),
         Text(verdict, "verdict"),
         *[UNEXPLAINED] * now.belief.unexplained,
-        *now.loss_remarks(),
+        *now.map_remarks(),
     ]
     return Card(
         "map",

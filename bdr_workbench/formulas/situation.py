@@ -10,12 +10,19 @@ from bdr_workbench.formulas.card import Text
 from bdr_workbench.formulas.evidence import Evidence
 from bdr_workbench.formulas.program import Program, numbered
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.explanation import Explanation
+from bdr_workbench.model.explanation import Explanation, probed_row
 from bdr_workbench.phrases import counted, listed, quoted
 from bdr_workbench.theory.closed_forms import log_ratio_threshold
-from bdr_workbench.theory.rule import Posterior, decide, log_of, posterior
+from bdr_workbench.theory.rule import TIE, Posterior, decide, log_of, posterior
 
 UNEXPLAINED = Text("No class can produce this observation, so the priors stand in as posteriors.")
+
+
+def tie_remarks(values: Floats, winner: int) -> list[Text]:
+    """Equal zeros and infinities are limits, which the rule can still tell apart."""
+    best = values[winner]
+    tied = 0 < abs(best) < np.inf and np.isclose(values, best, rtol=TIE, atol=0).sum() > 1
+    return [Text("This is a tie and goes to the first in order.")] * bool(tied)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +73,8 @@ class Situation:
         )
 
     def action(self, index: int) -> str:
-        return f"{index}, {quoted(self.analysis.loss.actions[index])}"
+        name = self.analysis.loss.actions[index]
+        return name if name == str(index) else f"{index} ({quoted(name)})"
 
     @property
     def pair(self) -> str:
@@ -75,7 +83,8 @@ class Situation:
 
     def subject(self, evidence: Evidence) -> Text:
         if evidence is self.probed:
-            return Text(f"At the probe: {self.why.subject}.", "subject")
+            place = "At the probe: " * (probed_row(self.analysis) is None)
+            return Text(f"{place}{self.why.subject}.", "subject")
         return self.scope(evidence)
 
     def scope(self, evidence: Evidence) -> Text:
@@ -83,15 +92,15 @@ class Situation:
         features = listed(names) if len(names) <= 2 else f"all {counted(len(names), 'feature')}"
         return Text(f"On {features}.", "subject")
 
-    def loss_remarks(self) -> list[Text]:
+    def map_remarks(self) -> list[Text]:
         """For the cards that hold under 0/1 loss."""
+        remarks = tie_remarks(self.belief.probabilities[:, 0], self.most_probable)
         if self.zero_one:
-            return []
+            return remarks
         same = self.why.decision == self.most_probable
         outcome = "agrees here" if same else f"decides {self.action(self.why.decision)} here"
-        return [
-            Text(f"This is the rule for 0/1 loss. The current loss is not 0/1; its rule {outcome}.")
-        ]
+        other = f"This is the rule for 0/1 loss. The current loss is not 0/1; its rule {outcome}."
+        return [*remarks, Text(other)]
 
     def program(self, *legend: str) -> Program:
         return Program(

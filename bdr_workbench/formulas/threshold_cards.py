@@ -19,7 +19,6 @@ from bdr_workbench.formulas.program import Program, Step
 from bdr_workbench.formulas.rule_code import with_likelihoods, with_threshold
 from bdr_workbench.formulas.situation import UNEXPLAINED, Situation
 from bdr_workbench.model.numbers import short_number
-from bdr_workbench.phrases import counted
 from bdr_workbench.theory.closed_forms import GapThreshold, exponential_threshold
 from bdr_workbench.theory.families.exponential import Exponentials
 
@@ -64,7 +63,7 @@ def ratio_card(now: Situation) -> Card:
     blocks += [Text(f"{now.subject(now.probed).words} {now.pair}", "subject"), _filled_theta(now)]
     if defined:
         likelihoods = Fraction((number_of_log(second),), (number_of_log(first),))
-        blocks.append(Formula(f"{_RATIO}=", likelihoods, "=", number_of_log(log_ratio)))
+        blocks.append(Formula(_RATIO, "=", likelihoods, "=", number_of_log(log_ratio)))
     reason = f"The ratio {'exceeds' if now.why.decision else 'does not exceed'} θ: decide"
     blocks += [
         Text(f"{reason if compares else 'Decide'} {now.action(now.why.decision)}.", "verdict"),
@@ -106,24 +105,24 @@ def gap_card(now: Situation) -> Card | None:
     slow, fast = map(number, rates)
     blocks: list[Block] = [
         general,
-        Text(f"{now.scope(evidence).words} {now.pair} n is {counted(n, 'gap')}.", "subject"),
+        Text(f"{now.scope(evidence).words} {now.pair} n = {n:,}.", "subject"),
     ]
     if rates[0] == rates[1]:
         verdict = (
             f"The rates are equal, so gaps say nothing: decide {now.action(int(rule.always))}."
         )
-        blocks += [Formula(r"\lambda_0=\lambda_1=", slow), Text(verdict, "verdict")]
+        blocks += [Formula(r"\lambda_0=\lambda_1", "=", slow), Text(verdict, "verdict")]
         return Card("gap", title, idea, blocks)
     odds = (rf"+\log({number(now.priors[1])}/{number(now.priors[0])})",)
     term = odds if now.zero_one else (r"-\log", f"({number_of_log(now.log_threshold)})")
     filled = Fraction((rf"\log({fast}/{slow})", *term, f"/{n}"), (f"{fast}-{slow}",))
     blocks += [
-        Formula("T=", filled, "=", number(float(rule.mean))),
+        Formula("T", "=", filled, "=", number(float(rule.mean))),
         Text(_direction(now, rule), "verdict"),
         *limit_remarks(now),
     ]
     if now.belief.unexplained:
-        blocks.append(Text("The probe holds a negative gap, which neither class can produce."))
+        blocks.append(UNEXPLAINED)
     elif len(gaps):
         mean = short_number(gaps.mean(), DIGITS)
         blocks.append(
@@ -150,7 +149,7 @@ def _filled_theta(now: Situation) -> Formula:
     assert now.log_threshold is not None
     result = number_of_log(now.log_threshold)
     if not now.priors.all():
-        return Formula(r"\theta=", result)
+        return Formula(r"\theta", "=", result)
     top, bottom = (
         (number(now.priors[j]),)
         if np.isinf(now.loss).sum() == 2
@@ -161,7 +160,7 @@ def _filled_theta(now: Situation) -> Formula:
         )
         for j in (0, 1)
     )
-    return Formula(r"\theta=", Fraction(top, bottom), "=", result)
+    return Formula(r"\theta", "=", Fraction(top, bottom), "=", result)
 
 
 def _direction(now: Situation, rule: GapThreshold) -> str:
@@ -169,4 +168,4 @@ def _direction(now: Situation, rule: GapThreshold) -> str:
         return f"No mean gap can cross T, so always decide {now.action(int(rule.always))}."
     side = "at least" if rule.zero_above else "at most"
     order = "λ₁ > λ₀" if rule.zero_above else "λ₁ < λ₀"
-    return f"As {order}, decide {now.action(0)}, when the mean gap is {side} T."
+    return f"As {order}, decide {now.action(0)} when the mean gap is {side} T."

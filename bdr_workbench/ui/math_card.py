@@ -98,6 +98,8 @@ class CardView(QWidget):
             widget.show_formula(block, self._theme.ink, latex_of(block))
         elif isinstance(widget, GridView) and isinstance(block, Table):
             widget.show_grid(_grid(block, analysis, self._theme))
+            if widget.viewport().x() != widget.heading_width:
+                widget.updateGeometries()  # Qt keeps the old headings' margin otherwise
         elif isinstance(widget, Label) and isinstance(block, Text):
             widget.setText(block.words)
 
@@ -130,5 +132,8 @@ def _grid(table: Table, analysis: Analysis, theme: Theme) -> Grid:
         fill = region_colour(marks[row], theme) if wins else None
         return Cell(entry.text, entry.exact, fill, bold=wins)
 
-    numbered = [replace(look, name=f"{index}: {look.name}") for index, look in enumerate(marks)]
+    numbered = [
+        look if look.name == str(index) else replace(look, name=f"{index}: {look.name}")
+        for index, look in enumerate(marks)
+    ]
     return Grid(numbered or table.rows, [heading for heading, _ in table.columns], cell, theme)

@@ -1,9 +1,13 @@
 """A typeset line of mathematics that wraps between its pieces."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from importlib import import_module
+from time import perf_counter
+from types import ModuleType
 
-from PySide6.QtCore import QByteArray, QRectF, QSize, Qt
+from PySide6.QtCore import QByteArray, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -14,6 +18,10 @@ _SIZE = 17  # pixels to the em, beside 13-pixel text
 _GAP, _LEADING, _CLEARANCE = 3.0, 8.0, 2.0
 _AXIS = 0.26 * _SIZE  # the height of a fraction's bar
 _SPACE = r"\quad"
+_SIGNS = {"=": 3.0, "+": 1.5, "-": 1.5}  # room either side, which a sign on its own lacks
+_SQUEEZE = 0.88  # a formula shrinks this far to stay on one line
+_PLACEHOLDER = 46  # the height kept for a formula that is not typeset yet
+_TURN = 0.015  # seconds of typesetting before the event loop gets a turn
 
 
 @dataclass(frozen=True)
@@ -29,10 +37,38 @@ class _Box:
         return tuple((latex, area.translated(dx, dy)) for latex, area in self.marks)
 
 
+class _Typesetter:
+    """Spreads a page of new formulas, half a second's work, over turns of the event loop."""
+
+    def __init__(self) -> None:
+        self._spent = 0.0
+
+    @cached_property
+    def library(self) -> Future[ModuleType]:
+        return ThreadPoolExecutor(1).submit(import_module, "ziamath")
+
+    def prepare(self, formula: Formula) -> bool:
+        """Returns whether the formula is ready; if not, ask again later."""
+        for piece in formula:
+            if self._spent > _TURN or not self.library.done():
+                return False
+            if not self._spent:
+                QTimer.singleShot(0, self._rest)
+            start = perf_counter()
+            _box(piece)
+            self._spent += perf_counter() - start
+        return True
+
+    def _rest(self) -> None:
+        self._spent = 0.0
+
+
+_TYPESETTER = _Typesetter()
+
+
 @lru_cache(maxsize=1024)
 def _typeset(latex: str) -> tuple[str, QRectF]:
-    import ziamath  # on first use, to keep start-up quick
-
+    ziamath = _TYPESETTER.library.result()
     ziamath.config.svg2 = False  # QtSvg cannot follow SVG 2's references to glyphs
     drawing = ziamath.Latex(latex, size=_SIZE).svg()
     return drawing, QSvgRenderer(QByteArray(drawing.encode())).viewBoxF()
@@ -63,10 +99,11 @@ def _box(piece: Piece) -> _Box:
     if piece == _SPACE:
         return _Box((), _SIZE, 0, 0)
     area = _typeset(piece)[1]
-    placed = area.translated(-area.left(), 0)
+    room = _SIGNS.get(piece, 0.0)
+    placed = area.translated(room - area.left(), 0)
     # Every line is at least as tall as a bracket, so that changing a number moves nothing.
     top, bottom = min(area.top(), -0.85 * _SIZE), max(area.bottom(), 0.3 * _SIZE)
-    return _Box(((piece, placed),), area.width(), top, bottom)
+    return _Box(((piece, placed),), area.width() + 2 * room, top, bottom)
 
 
 def _joined(boxes: list[_Box]) -> _Box:
@@ -80,36 +117,49 @@ def _joined(boxes: list[_Box]) -> _Box:
 
 @lru_cache(maxsize=256)
 def _lines(formula: Formula, width: int) -> list[tuple[_Box, float]]:
-    """Each line with its scale, which is below 1 only where one piece alone is too wide."""
+    """Each line with the scale at which it fits."""
     lines: list[list[_Box]] = [[]]
-    for box in map(_box, formula):
-        if lines[-1] and sum(each.width + _GAP for each in lines[-1]) + box.width > width:
+    boxes = list(map(_box, formula))
+    wraps = _SQUEEZE * sum(box.width + _GAP for box in boxes) > width
+    for box in boxes:
+        if wraps and lines[-1] and sum(each.width + _GAP for each in lines[-1]) + box.width > width:
             lines.append([])
         if box.marks or lines[-1]:
             lines[-1].append(box)
-    joined = [_joined(boxes) for boxes in lines if boxes]
+    joined = [_joined(line) for line in lines if line]
     return [(line, min(1.0, max(width, 1) / line.width)) for line in joined]
 
 
 class FormulaView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.formula, self._ink = Formula(), ""
+        self.formula, self._wanted, self._ink = Formula(), Formula(), ""
+        self._retry = QTimer(self, singleShot=True, interval=5)
+        self._retry.timeout.connect(self._catch_up)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self.setAccessibleName("Formula")
 
     def show_formula(self, formula: Formula, ink: str, spoken: str) -> None:
-        if (formula, ink) != (self.formula, self._ink):
-            self.formula, self._ink = formula, ink
+        if (formula, ink) != (self._wanted, self._ink):
+            self._wanted, self._ink = formula, ink
             self.setAccessibleDescription(spoken)
-            if self.heightForWidth(self.width()) != self.height():
-                self.updateGeometry()
-            self.update()
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if not _TYPESETTER.prepare(self._wanted):
+            self._retry.start()
+            return
+        before = self.heightForWidth(self.width())
+        self.formula = self._wanted
+        if self.heightForWidth(self.width()) != before:
+            self.updateGeometry()
+        self.update()
 
     def heightForWidth(self, width: int) -> int:
-        lines = _lines(self.formula, width)
+        if not (lines := _lines(self.formula, width)):
+            return _PLACEHOLDER
         return round(sum((line.bottom - line.top) * scale + _LEADING for line, scale in lines))
 
     def sizeHint(self) -> QSize:
