@@ -134,7 +134,7 @@ class Tabulated(Density):
     def nearest_level(self, feature_index: int, values: Floats) -> Floats:
         return self.coding.nearest(feature_index, values)
 
-    def _log(self, probabilities: Floats) -> Floats:
+    def logarithm(self, probabilities: Floats) -> Floats:
         return log_of(probabilities) if self.typed else log_of_estimate(probabilities)
 
 

@@ -45,7 +45,7 @@ class Covariance:
         # trace(R) × trace(R⁻¹) bounds the condition number, which spares most eigenvalue problems.
         if len(self.values) * inverse_trace <= LARGEST_CONDITION:
             return False
-        eigenvalues = np.linalg.eigvalsh(self._correlations())
+        eigenvalues = np.linalg.eigvalsh(self.correlations())
         return bool(eigenvalues[-1] > LARGEST_CONDITION * eigenvalues[0])
 
     @cached_property
@@ -53,7 +53,7 @@ class Covariance:
         """The lower triangular W with W Σ Wᵀ = I."""
         if self.independent:
             return np.diag(1 / self.deviations)
-        return _invert_triangle(np.linalg.cholesky(self._correlations())) / self.deviations
+        return _invert_triangle(np.linalg.cholesky(self.correlations())) / self.deviations
 
     @cached_property
     def log_normaliser(self) -> float:
@@ -73,7 +73,7 @@ class Covariance:
 
     def colour(self, noise: Floats) -> Floats:
         """The inverse of `whiten`."""
-        correlated = noise if self.independent else np.linalg.cholesky(self._correlations()) @ noise
+        correlated = noise if self.independent else np.linalg.cholesky(self.correlations()) @ noise
         return np.asarray(correlated * self.deviations[:, None])
 
     def complete(self, offsets: Floats) -> tuple[Floats, Floats, Floats]:
@@ -109,7 +109,7 @@ class Covariance:
         factor = self.whitener * self.deviations
         return factor.T @ factor
 
-    def _correlations(self) -> Floats:
+    def correlations(self) -> Floats:
         return self.values / self.deviations / self.deviations[:, None]
 
 

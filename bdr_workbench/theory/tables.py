@@ -58,7 +58,7 @@ class IndependentTables(Tabulated):
 
     @cached_property
     def _logs(self) -> Floats:
-        return np.pad(self._log(self.probabilities), [(0, 0), (0, 1)])
+        return np.pad(self.logarithm(self.probabilities), [(0, 0), (0, 1)])
 
 
 def fit_tables(sample: Sample, settings: Settings) -> IndependentTables:

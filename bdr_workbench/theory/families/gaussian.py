@@ -36,6 +36,11 @@ class Shape:
 
 
 def fit_gaussians(shape: Shape, sample: Sample, settings: Settings) -> Gaussians:
+    return estimate_gaussians(shape, sample, settings)[0]
+
+
+def estimate_gaussians(shape: Shape, sample: Sample, settings: Settings) -> tuple[Gaussians, bool]:
+    """The densities, and whether a singular covariance had to be shrunk."""
     classes, overall_mean, overall_variances = class_moments(sample, shape.correlated)
     informative = overall_variances > 0
     used = np.flatnonzero(informative)
@@ -72,7 +77,8 @@ def fit_gaussians(shape: Shape, sample: Sample, settings: Settings) -> Gaussians
             "Too many values are missing for the covariance estimate to settle, so it is "
             "approximate. The diagonal model is exact."
         )
-    return Gaussians(means, tuple(covariances), informative, sample.features, tuple(notes))
+    density = Gaussians(means, tuple(covariances), informative, sample.features, tuple(notes))
+    return density, bool(rescued)
 
 
 def _variances(shape: Shape, groups: Sequence[Centred], used: Integers, unbiased: bool) -> Floats:
@@ -177,7 +183,8 @@ def _typed_covariance(shape: Shape, name: str, matrix: Floats) -> Covariance:
     return covariance
 
 
-def _family(name: str, title: str, description: str, shape: Shape) -> Family:
+def _family(name: str, title: str, description: str) -> Family:
+    shape = SHAPES[f"gaussian-{name}"]
     settings = ("unbiased", "shrinkage") if shape.estimated else ()
     template = partial(_template, shape)
     return Family(
@@ -194,33 +201,33 @@ def _family(name: str, title: str, description: str, shape: Shape) -> Family:
 
 FULL = Shape(shared=False, correlated=True)
 SHARED = Shape(shared=True, correlated=True)
-_SPHERICAL = Shape(shared=True, spherical=True)
+SHAPES = {
+    "gaussian-full": FULL,
+    "gaussian-shared": SHARED,
+    "gaussian-diagonal": Shape(shared=False),
+    "gaussian-spherical": Shape(shared=True, spherical=True),
+    "gaussian-identity": Shape(shared=True, spherical=True, estimated=False),
+}
 GAUSSIAN_FAMILIES = (
     _family(
         "full",
         "full covariance (QDA)",
         "Each class has its own covariance, so boundaries can curve.",
-        FULL,
     ),
     _family(
         "shared",
         "shared covariance (LDA)",
         "All classes have one covariance, so boundaries between two classes are straight.",
-        SHARED,
     ),
     _family(
         "diagonal",
         "diagonal (naive Bayes)",
         "Features are independent within each class.",
-        Shape(shared=False),
     ),
-    _family(
-        "spherical", "spherical (σ²I)", "One variance for all features and classes.", _SPHERICAL
-    ),
+    _family("spherical", "spherical (σ²I)", "One variance for all features and classes."),
     _family(
         "identity",
         "identity (nearest mean)",
         "Every covariance is the identity: template matching.",
-        replace(_SPHERICAL, estimated=False),
     ),
 )

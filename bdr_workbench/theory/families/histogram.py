@@ -60,6 +60,22 @@ class Bins:
         )
         return np.asarray(np.where(np.isnan(terms), 0.0, terms) @ np.full(len(self.counts), -1.0))
 
+    def shares_around(self, edges: Floats) -> tuple[Floats, Floats]:
+        """Bin × edge, for one feature: the shares of each bin's mass below and above each edge."""
+        places, count = self.places(edges[:, None])[:, 0], self.counts[0]
+
+        def below(places: Floats) -> Floats:
+            def tail(beyond: Floats) -> Floats:
+                return _TAIL * (1 + np.maximum(beyond, 0) / (_DECAY * _TAIL)) ** -_DECAY
+
+            areas, whole = (places - np.arange(count)[:, None]).clip(0, 1), np.ones((count, 1))
+            areas[0] += tail(-places)
+            areas[-1] += _TAIL - tail(places - count)
+            np.add.at(whole, [0, -1], _TAIL)
+            return np.asarray(areas / whole)
+
+        return below(places), below(count - places)[::-1]
+
     def names(self, feature: int) -> list[str]:
         edges = self.starts[feature] + self.widths[feature] * np.arange(self.counts[feature] + 1)
         digits = 3 + int(np.log10(max(np.abs(edges).max() / self.widths[feature], 1)))

@@ -40,7 +40,7 @@ class JointTable(Tabulated):
         def look_up(columns: list[int], known: Floats) -> Floats:
             table = self._summed(columns)
             flat = np.ravel_multi_index(tuple(known.T.astype(np.intp)), table.shape[1:])
-            return np.asarray(self._log(table.reshape(len(table), -1)).take(flat, axis=1))
+            return np.asarray(self.logarithm(table.reshape(len(table), -1)).take(flat, axis=1))
 
         return by_observed_features(codes, len(self.probabilities), look_up)
 

@@ -90,6 +90,21 @@ class Neighbours(Density):
     def nearest(self, points: Floats, count: int) -> Integers:
         return self._search.nearest(self._placed(points.T).T, count)
 
+    def voters_for(self, rows: Integers, count: int) -> Integers:
+        """The labels of the nearest other rows of some training rows, row × count."""
+        nearest = self.nearest(self.training.points[rows], count + 1)
+        others = np.argsort(nearest == rows[:, None], axis=1, kind="stable")[:, :count]
+        return self.training.labels[np.take_along_axis(nearest, others, axis=1)].astype(np.intp)
+
+    def held_out(self) -> Floats:
+        """Each training row's log densities when it is left out."""
+        labels, counts = self.training.labels, self.training.counts
+        rows, k = np.arange(len(labels)), min(self.k, len(labels) - 1)
+        blocks = np.array_split(rows, 1 + len(rows) * k // _BLOCK_CELLS)
+        votes = np.hstack([tally(self.voters_for(block, k), len(counts)) for block in blocks])
+        sizes = counts[:, None] - (np.arange(len(counts))[:, None] == labels)
+        return log_of_estimate(votes / np.maximum(sizes, 1))
+
     def _complete(self, points: Floats) -> Floats:
         step = max(1, _BLOCK_CELLS // self.k)
         labels, class_count = self.training.labels.astype(np.intp), len(self.training.classes)
@@ -137,7 +152,7 @@ class Neighbours(Density):
         return Search(self._placed(self.training.points.T).T, _POWERS.get(self.metric, 2))
 
 
-def _fit(sample: Sample, settings: Settings) -> Neighbours:
+def fit_neighbours(sample: Sample, settings: Settings) -> Neighbours:
     training, notes = complete_rows(sample)
     spread = _spread(sample, settings.metric)
     notes += spread.notes if spread else []
@@ -173,9 +188,9 @@ def _cross_validated(density: Neighbours) -> int:
     rows, class_count = len(training.labels), len(training.classes)
     candidates = [k for k in _CANDIDATES if k == 1 or k <= rows / class_count]
     held = np.random.default_rng(0).permutation(rows)[:_MOST_HELD_OUT]
-    nearest = density.nearest(training.points[held], min(candidates[-1] + 1, rows))
-    others = np.argsort(nearest == held[:, None], axis=1, kind="stable")
-    voters = training.labels[np.take_along_axis(nearest, others, axis=1)].astype(np.intp)
+    if len(candidates) == 1:
+        return 1
+    voters = density.voters_for(held, min(candidates[-1], rows - 1))
 
     def errors(k: int) -> int:
         return int(
@@ -190,7 +205,7 @@ NEAREST_NEIGHBOR = Family(
     "Nearest neighbours (k-NN)",
     "The closest training rows vote. It assumes no shape, and gives no normalised density.",
     ("k", "metric"),
-    _fit,
+    fit_neighbours,
     lambda sample: incomplete_objection(sample.numeric),
     slow=True,
 )
