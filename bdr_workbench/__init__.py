@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from bdr_workbench.datasets import load_dataset
     from bdr_workbench.errors import InputError
     from bdr_workbench.estimator import BayesClassifier
-    from bdr_workbench.saved_project import load_project
+    from bdr_workbench.saved_project import load_project, make_project
 
-__all__ = ["BayesClassifier", "InputError", "load_dataset", "load_project"]
+__all__ = ["BayesClassifier", "InputError", "load_dataset", "load_project", "make_project"]
 
 # Imported on first use, so that the window starts without scikit-learn.
 _HOMES = {
@@ -17,6 +17,7 @@ _HOMES = {
     "InputError": "errors",
     "load_dataset": "datasets",
     "load_project": "saved_project",
+    "make_project": "saved_project",
 }
 
 

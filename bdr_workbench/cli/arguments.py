@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from bdr_workbench.cli.evaluate import add_validation_options
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.figures import FIGURES
+from bdr_workbench.model.figure_style import LOOKS, MEASURES, PRESETS
 from bdr_workbench.model.numbers import parse_number
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.settings import OPTIONS
@@ -16,9 +17,21 @@ from bdr_workbench.theory.settings import OPTIONS
 COMMANDS = {
     "inspect": "say how the files are read: rows, classes, features and assumptions",
     "evaluate": "score the rule: confusion matrix, errors and risk",
-    "plot": "save a figure as PNG, SVG or PDF",
+    "predict": "decide the rows of a new file: decision, posteriors and risks as CSV",
+    "plot": "save a figure as PNG, SVG or PDF, or a sweep as an animated GIF",
+    "report": "save data, model, rule, figures and validation as one HTML page",
+    "parameters": "save the priors, loss and class parameters as JSON, MAT or LaTeX",
+    "script": "save a Python script that rebuilds the rule and its figure",
     "save": "save data, model, priors and loss as a .bdr project",
     "lesson": "list the lessons, open one, or save it as a project",
+}
+_OUTPUTS = {
+    "predict": "csv",
+    "plot": "png|svg|pdf|gif",
+    "report": "html",
+    "parameters": "json|mat|tex",
+    "script": "py",
+    "save": "bdr",
 }
 
 
@@ -33,7 +46,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def window_parser() -> argparse.ArgumentParser:
-    commands = "\n".join(f"  {name:<10}{text}" for name, text in COMMANDS.items())
+    commands = "\n".join(f"  {name:<12}{text}" for name, text in COMMANDS.items())
     parser = _Parser(
         prog="bdr-workbench",
         description="Open the window of BDR Workbench, on data files or on an example.",
@@ -61,14 +74,40 @@ def command_parser(command: str) -> argparse.ArgumentParser:
     if command != "inspect":
         add_validation_options(parser, method)
     if command == "plot":
-        parser.add_argument("--view", choices=FIGURES, help="by default, the main plot")
-        parser.add_argument("--axes", metavar="A,B", help="one or two features")
-        parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png|svg|pdf")
-    elif command == "save":
-        parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.bdr")
+        _add_figure_options(parser)
+    elif command == "predict":
+        parser.add_argument(
+            "--on", nargs="+", type=Path, required=True, metavar="FILE", help="the rows to decide"
+        )
+    if command in _OUTPUTS:
+        name = f"OUT.{_OUTPUTS[command]}"
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar=name)
     else:
         parser.add_argument("--json", action="store_true", help="print JSON")
     return parser
+
+
+def _add_figure_options(parser: argparse.ArgumentParser) -> None:
+    figure = parser.add_argument_group("figure")
+    views = f"{', '.join(FIGURES)}; by default, the main plot"
+    figure.add_argument("--view", choices=FIGURES, metavar="NAME", help=views)
+    figure.add_argument("--axes", type=_names, metavar="A,B", help="one or two features")
+    figure.add_argument("--preset", choices=list(PRESETS), help="sets the next four")
+    for field, (name, unit, _, _) in MEASURES.items():
+        kind = int if field == "dpi" else _number
+        figure.add_argument(
+            f"--{field.replace('_', '-')}", type=kind, metavar=unit.upper(), help=name.lower()
+        )
+    figure.add_argument("--look", choices=list(LOOKS), help="grey tells regions apart by hatching")
+    figure.add_argument("--title")
+    figure.add_argument("--caption", action=argparse.BooleanOptionalAction)
+    figure.add_argument(
+        "--sweep",
+        type=_names,
+        metavar="CLASS[,ACTION]",
+        help="for a GIF: a class's prior, or the loss of an action when the class is true",
+    )
+    figure.add_argument("--between", nargs=2, type=_number, metavar=("A", "B"), help="its range")
 
 
 def _add_data_options(parser: argparse.ArgumentParser) -> None:

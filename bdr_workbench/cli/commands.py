@@ -4,19 +4,23 @@ import io
 import json
 import sys
 from argparse import Namespace
-from dataclasses import replace
+from pathlib import Path
 
 from bdr_workbench.cli import reports
-from bdr_workbench.cli.arguments import split_names
 from bdr_workbench.cli.evaluate import evaluate, with_validation
-from bdr_workbench.cli.projects import analyse, open_project
+from bdr_workbench.cli.projects import analyse, loss_file, open_project
 from bdr_workbench.errors import InputError
-from bdr_workbench.export.figures import figure_format, save_figure
-from bdr_workbench.export.files import save_project
+from bdr_workbench.export.figures import FORMATS, Plate, on_axes, save_figure
+from bdr_workbench.export.files import file_format, refuse_input, save_project
+from bdr_workbench.export.parameters import save_parameters
+from bdr_workbench.export.predictions import save_predictions
+from bdr_workbench.export.report import save_report
+from bdr_workbench.export.script import save_script
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.data import Data
+from bdr_workbench.model.figure_style import MEASURES
+from bdr_workbench.model.sweeping import Sweep, sweep_targets
 from bdr_workbench.phrases import listed
-from bdr_workbench.scenes import views
 
 
 def run(command: str, options: Namespace) -> int:
@@ -25,7 +29,7 @@ def run(command: str, options: Namespace) -> int:
     if command == "lesson":
         return _lesson(options)
     if command == "plot":
-        figure_format(options.output)
+        file_format(options.output, "A figure", FORMATS)
     project, notes = open_project(options)
     if command == "inspect":
         report = reports.inspection(Data(project.fit_request).dataset, notes)
@@ -37,13 +41,21 @@ def run(command: str, options: Namespace) -> int:
         evaluate(analysis, notes, options)
         return 0
     notes += analysis.fitted.density.notes
-    if command == "save":
-        save_project(analysis.project, options.output)
-    else:
-        analysis = _on_axes(analysis, options.axes)
-        save_figure(
-            analysis, options.view or views.main_view(analysis), options.output, options.files
-        )
+    output, inputs = options.output, _inputs(options)
+    match command:
+        case "save":
+            save_project(analysis.project, output)
+        case "plot":
+            _plot(analysis, options)
+        case "predict":
+            refuse_input(output, inputs)
+            notes += save_predictions(analysis, options.on, output)
+        case "report":
+            save_report(analysis, output, inputs)
+        case "parameters":
+            save_parameters(analysis, output, inputs)
+        case "script":
+            notes += save_script(analysis, output, inputs)
     for note in notes:
         print(f"note: {note}", file=sys.stderr)
     return 0
@@ -67,16 +79,36 @@ def _lesson(options: Namespace) -> int:
     return run_window([], project)
 
 
-def _on_axes(analysis: Analysis, text: str | None) -> Analysis:
-    if text is None:
-        return analysis
-    features = analysis.dataset.feature_names
-    axes = tuple(
-        key if key in features else analysis.data.table.column(key).name
-        for key in split_names(text) or ()
-    )
-    if len(set(axes)) != len(axes) or len(axes) not in (1, 2):
-        raise InputError("--axes takes one feature, or two different ones.")
-    if unused := [name for name in axes if name not in features]:
-        raise InputError(f"{listed(unused)} cannot be an axis. Choose among the features.")
-    return analysis.following(replace(analysis.project, view=analysis.view.on_axes(axes)))
+def _inputs(options: Namespace) -> list[Path]:
+    return [*options.files, *filter(None, [loss_file(options.loss)])]
+
+
+def _plot(analysis: Analysis, options: Namespace) -> None:
+    if options.axes is not None:
+        analysis = on_axes(analysis, options.axes)
+    plate = Plate.of(analysis, options.view)
+    given = {
+        name: getattr(options, name) for name in ("preset", "title", "look", "caption", *MEASURES)
+    }
+    changes = {name: value for name, value in given.items() if value is not None}
+    style = analysis.project.figure_style.changed(plate.name, **changes)
+    save_figure(plate, style, options.output, _sweep(analysis, options), _inputs(options))
+
+
+def _sweep(analysis: Analysis, options: Namespace) -> Sweep | None:
+    if options.output.suffix.lower() != ".gif":
+        if options.sweep or options.between:
+            raise InputError("A sweep is an animation. End the output's name in .gif.")
+        return None
+    sweep = getattr(analysis.project.view, "sweep", None)
+    if options.sweep:
+        truth, action = [*options.sweep, None][:2]
+        if options.sweep[2:] or (truth, action) not in sweep_targets(analysis):
+            raise InputError(
+                f"--sweep takes a class ({listed(analysis.classes)}) for its prior, or a class and "
+                "an action with a comma between them for a loss."
+            )
+        sweep = Sweep.of(analysis, truth, action)
+    if sweep is None:
+        raise InputError("A GIF shows a sweep. Say with --sweep which prior or loss changes.")
+    return Sweep(sweep.truth, sweep.action, *options.between) if options.between else sweep

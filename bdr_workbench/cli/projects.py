@@ -96,10 +96,14 @@ def _with_structure(project: Project, options: Namespace) -> Project:
     return project.with_structure(Structure(order or int(bool(options.sequence)), group, count))
 
 
-def _loss(text: str, classes: tuple[str, ...]) -> LossMatrix:
+def loss_file(text: str | None) -> Path | None:
     # A loss has at least two rows, so a typed one has something between them.
-    typed = any(mark in text for mark in ";\n]")
-    return parse_loss(text, classes) if typed else read_loss(Path(text), classes)
+    return None if text is None or any(mark in text for mark in ";\n]") else Path(text)
+
+
+def _loss(text: str, classes: tuple[str, ...]) -> LossMatrix:
+    path = loss_file(text)
+    return read_loss(path, classes) if path else parse_loss(text, classes)
 
 
 def _priors(text: str, classes: tuple[str, ...]) -> Priors:

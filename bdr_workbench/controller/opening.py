@@ -24,6 +24,8 @@ class Opening:
     def __init__(self, state: State, file: Saving) -> None:
         self.on_review: list[Callable[[Review], None]] = []
         self.on_opened: list[Callable[[tuple[Path, ...]], None]] = []
+        # Is given the step that replaces the open project, to take once no work would be lost.
+        self.when_safe: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         self.loader = Worker(state.post, state.announce)
         self._state, self._file = state, file
 
@@ -43,18 +45,23 @@ class Opening:
         """Data files or a project. With `ask`, an ambiguous or failed guess goes to a review."""
         absolute = tuple(path.absolute() for path in paths)
         if path := project_among(absolute):
-            from bdr_workbench.model.project_file import read_project
-
-            loaded = partial(self._loaded, path=path)
-            self.loader.submit(
-                f"Opening {path.name}",
-                lambda _: prepare(read_project(path)),
-                loaded,
-                self._failed,
-                at_once,
-            )
+            self._load(path.name, partial(_prepare_file, path), at_once, path)
         else:
             self._read(Origin(absolute), ask, at_once)
+
+    def recovered(self, path: Path, then: Callable[[], None]) -> None:
+        """An autosaved project, which stays unsaved work."""
+
+        def adopt(prepared: Results) -> None:
+            self._file.opened(None, None)
+            self._state.adopt("recovery", prepared)
+            then()
+
+        def loaded(prepared: Results) -> None:
+            self._state.announce()
+            self.when_safe(partial(adopt, prepared))
+
+        self.loader.submit("Recovering", partial(_prepare_file, path), loaded, self._failed)
 
     def text(self, text: str) -> None:
         if not text.strip():
@@ -73,7 +80,7 @@ class Opening:
             imported = extended.read(progress, label=roles.label, features=roles.features)
             return _prepare_like(Project.of(replace(imported, roles=roles), extended), old)
 
-        self._load("the test rows", work)
+        self._load("the test rows", work, continues=True)
 
     def review(self) -> None:
         """Go back to the preview of the open data."""
@@ -88,6 +95,7 @@ class Opening:
         self._load(
             project.source.table.name,
             lambda _: _prepare_like(project, old) if same_files else prepare(project),
+            continues=bool(same_files),
         )
 
     def _read(self, origin: Origin, ask: bool, at_once: bool = False) -> None:
@@ -107,21 +115,35 @@ class Opening:
         self._load(origin.paths[0].name if origin.paths else "the table", work, at_once)
 
     def _load(
-        self, name: str, work: Callable[[Progress], Results | Review], at_once: bool = False
+        self,
+        name: str,
+        work: Callable[[Progress], Results | Review],
+        at_once: bool = False,
+        path: Path | None = None,
+        continues: bool = False,
     ) -> None:
-        self.loader.submit(f"Opening {name}", work, self._loaded, self._failed, at_once)
+        loaded = partial(self._loaded, path=path, continues=continues)
+        self.loader.submit(f"Opening {name}", work, loaded, self._failed, at_once)
 
-    def _loaded(self, outcome: Results | Review, path: Path | None = None) -> None:
+    def _loaded(
+        self, outcome: Results | Review, path: Path | None = None, continues: bool = False
+    ) -> None:
+        """`continues` marks a new reading of the open data, which keeps the user's choices."""
+        self._state.announce()
         if isinstance(outcome, Review):
-            self._state.announce()
             self._offer(outcome)
-            return
-        project = outcome.analysis.project
+        elif continues:
+            self._adopt(outcome, path)
+        else:
+            self.when_safe(partial(self._adopt, outcome, path))
+
+    def _adopt(self, prepared: Results, path: Path | None) -> None:
+        project = prepared.analysis.project
         origin = project.source.origin
         # Choices that were carried over to a new reading of data files are still unsaved.
         plain = Project(project.source, project.roles, structure=project.structure)
         self._file.opened(plain if origin else project, path)
-        self._state.adopt(f"open {project.source.table.name}", outcome)
+        self._state.adopt(f"open {project.source.table.name}", prepared)
         if paths := (path,) if path else origin.paths if origin else ():
             for listener in self.on_opened:
                 listener(paths)
@@ -133,6 +155,12 @@ class Opening:
     def _offer(self, review: Review) -> None:
         for listener in self.on_review:
             listener(review)
+
+
+def _prepare_file(path: Path, progress: Progress) -> Results:
+    from bdr_workbench.model.project_file import read_project
+
+    return prepare(read_project(path))
 
 
 def _prepare_like(project: Project, old: Analysis) -> Results:

@@ -1,139 +1,162 @@
-"""Scenes on a page: legend above, caption below, and text that stays text."""
+"""Plots on a page of an exact size, with text that stays text."""
 
 import io
-import textwrap
-from collections.abc import Sequence
-from functools import lru_cache
+import re
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import matplotlib
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis as MatplotlibAxis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
-from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.figure import Figure as Sheet
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import Bbox
 
-from bdr_workbench.export.layers import draw_layer, marker
+from bdr_workbench.errors import InputError
+from bdr_workbench.export.layers import draw_layers
+from bdr_workbench.export.lettering import SMALL, add_legend, settings, text_width, wrapped
+from bdr_workbench.export.palette import GreyPalette, Palette
+from bdr_workbench.model.figure_style import CM_PER_INCH, FigureStyle
 from bdr_workbench.scenes.parts import shortened
-from bdr_workbench.scenes.scene import Axis, ColourScale, Key, Scene
-from bdr_workbench.scenes.style import Theme
+from bdr_workbench.scenes.region_map import RegionMap
+from bdr_workbench.scenes.scene import Canvas, Figure, Scene
+from bdr_workbench.scenes.style import DARK, LIGHT
 
-WIDTH = 6.5  # inches: the text width of a letter or A4 page
-DPI = 300
-_CAPTION_COLUMNS = 108
-_LEGEND_COLUMNS = 112  # characters in a row of the legend
-_KEY_COLUMNS = 6  # what a key's picture and spacing take of those
-_TEXT_ROW = 0.16  # inches
-_WIDE_FONTS = (
-    "Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "PingFang SC",
-    "Arial Unicode MS", "Nirmala UI", "Noto Sans Devanagari", "Noto Sans Thai",
-)  # fmt: skip
+_PIXELS_TO_THE_EM = 15.6  # so that the text within a plot has its size on screen, 13 pixels
+_LEAST_SAMPLES, _MOST_SAMPLES = 800, 1600  # of a region map, along the longer side
+_MOST_PIXELS = 150_000_000
+_LOWER_SHARE = 0.36  # of the first plot's height, for each plot under it
+_UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_one_at_a_time = threading.Lock()  # matplotlib's settings are global
 
 
-def render(panels: Sequence[tuple[Scene, float]], file_format: str) -> bytes:
-    """Scenes, each with its height in inches, one above the other under the first one's legend."""
-    main = panels[0][0]
-    caption = textwrap.wrap(main.caption, _CAPTION_COLUMNS)
-    columns = _legend_columns(main.legend)
-    text_rows = len(caption) + 1.2 * -(-len(main.legend) // columns)
-    heights = [height for _, height in panels]
-    with matplotlib.rc_context({**matplotlib.rcParamsDefault, **_style(main.theme)}):
-        figure = Figure((WIDTH, sum(heights) + _TEXT_ROW * text_rows), layout="constrained")
-        grid = figure.subplots(len(panels), squeeze=False, height_ratios=heights)
-        for axes, (scene, _) in zip(grid[:, 0], panels, strict=True):
-            _draw_scene(figure, axes, scene)
-        figure.align_ylabels(grid[:, 0])
-        handles: list[Any] = [_handle(key) for key in main.legend]
-        texts = [key.text for key in main.legend]
-        figure.legend(handles, texts, loc="outside upper center", ncols=columns)
-        figure.supxlabel("\n".join(caption), fontsize=7.5, color=main.theme.faint_ink)
-        content = io.BytesIO()
-        figure.savefig(content, format=file_format, dpi=DPI)
-    return content.getvalue()
+class Page:
+    """Draws plots one above the other, under the first one's legend.
 
+    Later drawings keep the first one's layout, so that the frames of an animation hold still.
+    """
 
-def _draw_scene(figure: Figure, axes: Axes, scene: Scene) -> None:
-    axes.set(xlim=scene.x.limits, ylim=scene.y.limits, autoscale_on=False)
-    for layer in scene.layers:
-        draw_layer(axes, layer, scene.theme)
-    if scene.diagram:
-        axes.set_aspect("equal")
-        axes.set_axis_off()
-    _set_axis(axes.xaxis, scene.x)
-    _set_axis(axes.yaxis, scene.y)
-    if scene.x.ticks and sum(len(text) + 2 for _, text in scene.x.ticks) > 90:
-        axes.tick_params("x", labelrotation=90)
-    if scene.scale:
-        _draw_scale(figure, axes, scene.scale)
+    def __init__(self, style: FigureStyle, title: str, captioned: Callable[[str], str]) -> None:
+        self._style, self._title, self._captioned = style, title, captioned
+        self._theme = DARK if style.look == "dark" else LIGHT
+        self._em, self._pixel = style.font_size, style.font_size / _PIXELS_TO_THE_EM
+        self._width, self._height = (cm / CM_PER_INCH * 72 for cm in (style.width, style.height))
+        self.caption = ""  # the first scene's own, once it is drawn
+        self._places: list[Bbox] = []  # of the plots and then their scales, as shares of the page
 
+    def render(self, figures: Sequence[Figure], file_format: str, subtitle: str = "") -> bytes:
+        shares = [1.0] + [_LOWER_SHARE] * (len(figures) - 1)
+        sizes = [
+            (self._width - 5 * self._em, 0.75 * self._height * s / sum(shares)) for s in shares
+        ]
+        scenes = [f.draw(self._canvas(*size)) for f, size in zip(figures, sizes, strict=True)]
+        self.caption = scenes[0].caption
+        palette = GreyPalette(scenes) if self._style.look == "grey" else Palette()
+        inks = {name: palette.plain(getattr(self._theme, name)) for name in ("ink", "faint_ink")}
+        theme = replace(self._theme, **inks)  # type: ignore[arg-type]
+        with _one_at_a_time, matplotlib.rc_context(settings(theme, self._em)):
+            sheet = Sheet((self._width / 72, self._height / 72), dpi=288)
+            FigureCanvasAgg(sheet)
+            room = self._letter(sheet, scenes[0], subtitle, palette)
+            plots = list(sheet.subplots(len(scenes), squeeze=False, height_ratios=shares)[:, 0])
+            for axes, scene in zip(plots, scenes, strict=True):
+                self._frame(axes, scene, palette)
+            self._arrange(sheet, plots, room)
+            for axes, figure, scene in zip(plots, figures, scenes, strict=True):
+                # Regions are slow to compute, and stretch to any shape. All else is laid out anew.
+                if not any(isinstance(layer, RegionMap) for layer in scene.layers):
+                    scene = figure.draw(self._canvas(*axes.bbox.size * 72 / sheet.dpi))
+                    axes.set(xlim=scene.x.limits, ylim=scene.y.limits)
+                draw_layers(axes, scene, palette, self._pixel)
+            return self._saved(sheet, file_format)
 
-def _set_axis(target: MatplotlibAxis, axis: Axis) -> None:
-    target.set_label_text(shortened(axis.label, 90))
-    if axis.ticks is not None:
-        target.set_ticks([at for at, _ in axis.ticks], [text for _, text in axis.ticks])
+    def _canvas(self, width: float, height: float) -> Canvas:
+        """For a plot of this many points."""
+        longer = max(width, height) / self._pixel
+        ratio = max(min(max(1.25 * longer, _LEAST_SAMPLES), _MOST_SAMPLES) / longer, 1.0)
+        across, up = (max(round(side / self._pixel * ratio), 8) for side in (width, height))
+        return Canvas(across, up, self._theme, ratio)
 
+    def _letter(self, sheet: Sheet, scene: Scene, subtitle: str, palette: Palette) -> Bbox:
+        """Add the title, legend and caption, and return the room that is left between them."""
+        em, gap = self._em, 0.5 * self._em
+        room = self._width - 2 * gap
 
-def _draw_scale(figure: Figure, axes: Axes, scale: ColourScale) -> None:
-    ramp = ScalarMappable(Normalize(0, 1), LinearSegmentedColormap.from_list("", scale.colours))
-    bar = figure.colorbar(ramp, ax=axes, label=scale.title, aspect=30, pad=0.02)
-    bar.set_ticks([0, 1], labels=[scale.low, scale.high])
+        def text(words: str, size: float, weight: str = "normal", **more: Any) -> Any:
+            lines = wrapped(words, room, size, weight)
+            return sheet.text(0.5, 0, lines, size=size, weight=weight, **more)
 
+        def height(artist: Any) -> float:
+            return float(artist.get_window_extent().height) * 72 / sheet.dpi + gap
 
-def _handle(key: Key) -> tuple[Artist, ...]:
-    parts: list[Artist] = [Patch(fc=key.patch, lw=0)] if key.patch else []
-    if key.line:
-        parts.append(Line2D([], [], color=key.line, lw=1.2))
-    if key.symbol:
-        style, factor = marker(key.symbol)
-        size = factor * (7 if key.edge else 5)
-        fill, edge = key.fill or "none", key.edge or "none"
-        parts.append(Line2D([], [], ls="none", marker=style, ms=size, mfc=fill, mec=edge, mew=0.8))
-    return tuple(parts)
+        titles = [(self._title, 1.15 * em, "bold"), (subtitle, em, "normal")]
+        above = [text(*each, ha="center", va="top") for each in titles if each[0].strip()]
+        above += [add_legend(sheet, scene.legend, palette, room)] if scene.legend else []
+        heights = list(map(height, above))
+        words = self._captioned(scene.caption) if self._style.caption else ""
+        caption = text(words, 0.8 * em, color=palette.plain(self._theme.faint_ink), va="bottom")
+        below = height(caption) + gap / 2 if words else 0.0
+        if not self._places:
+            # The page grows before a long legend or caption squeezes the plots to nothing.
+            self._height = max(
+                self._height, sum(heights) + below + max(0.5 * self._height, 11 * em)
+            )
+            sheet.set_figheight(self._height / 72)
+        caption.set_position((gap / self._width, gap / self._height))
+        top = self._height - gap
+        for artist, taken in zip(above, heights, strict=True):
+            place = artist.set_bbox_to_anchor if artist in sheet.legends else artist.set_position
+            place((0.5, top / self._height))
+            top -= taken
+        return Bbox([[0, below / self._height], [1, min((top + gap / 2) / self._height, 1)]])
 
+    def _frame(self, axes: Axes, scene: Scene, palette: Palette) -> None:
+        axes.set(xlim=scene.x.limits, ylim=scene.y.limits, autoscale_on=False)
+        if scene.diagram:
+            axes.set_axis_off()
+        for target, axis, room in (
+            (axes.xaxis, scene.x, self._width - 6 * self._em),
+            (axes.yaxis, scene.y, 0.6 * self._height),
+        ):
+            target.set_label_text(wrapped(shortened(axis.label, 90), room, self._em))
+            if axis.ticks is not None:
+                target.set_ticks([at for at, _ in axis.ticks], [text for _, text in axis.ticks])
+        if self._crowded(scene):
+            axes.tick_params("x", labelrotation=90)
+        if scale := scene.scale:
+            ramp = LinearSegmentedColormap.from_list("", list(map(palette.plain, scale.colours)))
+            bar = axes.figure.colorbar(
+                ScalarMappable(Normalize(0, 1), ramp), ax=axes, aspect=30, pad=0.02
+            )
+            bar.set_label(scale.title, labelpad=-self._em)
+            bar.set_ticks([0, 1], labels=[scale.low, scale.high])
 
-def _legend_columns(keys: Sequence[Key]) -> int:
-    """The most columns that fit the page; matplotlib fills them one after another."""
-    widths = [len(key.text) + _KEY_COLUMNS for key in keys]
-    for columns in range(len(keys), 1, -1):
-        rows, longer = divmod(len(keys), columns)
-        starts = [column * rows + min(column, longer) for column in range(columns + 1)]
-        if sum(max(widths[a:b]) for a, b in pairwise(starts)) <= _LEGEND_COLUMNS:
-            return columns
-    return 1
+    def _crowded(self, scene: Scene) -> bool:
+        """Whether the names along the bottom would run into each other."""
+        unit = (self._width - 5 * self._em) / (scene.x.limits[1] - scene.x.limits[0])
+        ticks = sorted((at, text_width(text, SMALL * self._em)) for at, text in scene.x.ticks or ())
+        return any((b - a) * unit < (u + v) / 2 + 2 for (a, u), (b, v) in pairwise(ticks))
 
+    def _arrange(self, sheet: Sheet, plots: list[Axes], room: Bbox) -> None:
+        sheet.align_ylabels(plots)
+        if len(self._places) != len(sheet.axes):
+            pad = 0.45 * self._em / 72
+            ConstrainedLayoutEngine(h_pad=pad, w_pad=pad, rect=room.bounds).execute(sheet)
+            self._places = [axes.get_position(original=True) for axes in sheet.axes]
+        for axes, place in zip(sheet.axes, self._places, strict=True):
+            axes.set_position(place)
 
-@lru_cache
-def _fonts() -> list[str]:
-    installed = {font.name for font in fontManager.ttflist}
-    return ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed), "sans-serif"]
-
-
-def _style(theme: Theme) -> dict[Any, Any]:
-    return {
-        "font.family": _fonts(),
-        "font.size": 9,
-        "text.parse_math": False,
-        "svg.fonttype": "none",
-        "pdf.fonttype": 42,
-        "figure.facecolor": theme.paper,
-        "axes.facecolor": theme.paper,
-        "axes.edgecolor": theme.faint_ink,
-        "axes.linewidth": 0.6,
-        "axes.labelcolor": theme.ink,
-        "text.color": theme.ink,
-        "legend.frameon": False,
-        "legend.fontsize": 8,
-        "legend.handlelength": 1.5,
-        "legend.handleheight": 1.2,
-        "legend.handletextpad": 0.5,
-        "legend.columnspacing": 1.3,
-        "legend.borderaxespad": 0.2,
-        **{f"{axis}tick.color": theme.faint_ink for axis in "xy"},
-        **{f"{axis}tick.labelsize": 8 for axis in "xy"},
-        **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
-    }
+    def _saved(self, sheet: Sheet, file_format: str) -> bytes:
+        dpi, content = self._style.dpi, io.BytesIO()
+        if self._width * self._height * (dpi / 72) ** 2 > _MOST_PIXELS:
+            raise InputError("That figure would be enormous. Lower its size or its resolution.")
+        sheet.savefig(content, format=file_format, dpi=dpi, metadata=_UNDATED.get(file_format))
+        if file_format == "svg":  # a control character in a name would spoil the whole file
+            return _NOT_XML.sub("\ufffd", content.getvalue().decode()).encode()
+        return content.getvalue()

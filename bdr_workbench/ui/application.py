@@ -2,17 +2,18 @@
 
 import os
 import sys
-import traceback
 from collections.abc import Iterable
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtWidgets import QApplication
 
 from bdr_workbench.errors import InputError
+from bdr_workbench.export.files import discard_drafts
 from bdr_workbench.model.project import Project
+from bdr_workbench.ui.faults import Faults
 from bdr_workbench.ui.main_window import MainWindow
 
+_INTERRUPTED = 130  # the usual status after Ctrl+C
 _QUICK_BYTES = 2_000_000  # files this small are read before the window first shows
 
 
@@ -42,20 +43,20 @@ def run_window(paths: Iterable[Path], project: Project | None = None) -> int:
     application = QApplication(sys.argv[:1])
     application.setApplicationName("BDR Workbench")
     window = open_window(paths, ask=True, project=project)
+    faults = Faults(window)
 
-    def show_fault(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        traceback.print_exception(kind, error, trace)
+    def on_exception(kind: type, error: BaseException, trace: object) -> None:
         if isinstance(error, KeyboardInterrupt):
-            window.close()
+            window.recovery.save(at_once=True)  # there is nobody to ask, so the work is kept
+            application.exit(_INTERRUPTED)
         else:
-            window.show_problem(f"Something went wrong in the program ({kind.__name__}: {error}).")
+            faults.report(error)
 
-    sys.excepthook = show_fault
+    sys.excepthook = on_exception
     status = application.exec()
-    if any(worker.running for worker in window.controller.workers):
+    if any(worker.running for worker in (*window.controller.workers, window.recovery.worker)):
         # Unloading BLAS under a thread that is still inside it can hang or crash.
+        discard_drafts()
         sys.stdout.flush()
         os._exit(status)
     return status

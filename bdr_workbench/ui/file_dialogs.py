@@ -15,6 +15,11 @@ def preferences() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, scope, "bdr-workbench", "preferences")
 
 
+def own_folder() -> Path:
+    """Where the program keeps its preferences, autosaves and log."""
+    return Path(preferences().fileName()).parent
+
+
 def recent_files() -> list[tuple[Path, ...]]:
     """The latest first. Files that were opened together stay together."""
     entries = preferences().value("recent", [], list)
@@ -43,9 +48,11 @@ def choose_target(
     filters: Mapping[str, str],
     chosen: Callable[[Path], object],
 ) -> None:
-    """Ask where to save. `filters` maps each suffix to its entry in the list of file types."""
+    """Ask where to save. `filters` maps each suffix to the name of its type of file."""
     dialog = _dialog(parent, title, lambda paths: chosen(paths[0]))
-    suffixes = {text: suffix for suffix, text in filters.items()}
+    suffixes = {
+        f"{text.partition(' (')[0]} (*.{suffix})": suffix for suffix, text in filters.items()
+    }
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(suffixes))
     dialog.setDefaultSuffix(next(iter(filters)))

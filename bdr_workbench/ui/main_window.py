@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import resources
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
+    QContextMenuEvent,
     QDragEnterEvent,
     QDropEvent,
     QGuiApplication,
     QIcon,
 )
 from PySide6.QtWidgets import (
-    QFrame,
     QMainWindow,
     QProgressBar,
     QScrollArea,
@@ -27,17 +28,21 @@ from bdr_workbench.controller import Controller
 from bdr_workbench.controller.review import Review
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.project import Project
+from bdr_workbench.ui import project_files
+from bdr_workbench.ui.banner import Banner
 from bdr_workbench.ui.file_dialogs import preferences, remember_files
 from bdr_workbench.ui.import_dialog import ImportDialog
+from bdr_workbench.ui.layout_memory import LayoutMemory
 from bdr_workbench.ui.loss_panel import LossPanel
 from bdr_workbench.ui.menus import Menus
 from bdr_workbench.ui.pages import PAGES
 from bdr_workbench.ui.parameter_panel import ParameterPanel
+from bdr_workbench.ui.recovery import Recovery
 from bdr_workbench.ui.results_panel import ResultsPanel
 from bdr_workbench.ui.source_tabs import SourceTabs
 from bdr_workbench.ui.theme import apply_theme, theme_named
 from bdr_workbench.ui.why_panel import WhyPanel
-from bdr_workbench.ui.widgets import Label, Panel, button, column, row, scroll_area
+from bdr_workbench.ui.widgets import Label, Panel, button, column, scroll_area
 
 _LEFT_WIDTH, _RIGHT_WIDTH = 300, 360
 
@@ -70,7 +75,9 @@ class MainWindow(QMainWindow):
         splitter.addWidget(_side(right, _RIGHT_WIDTH, grow=False))
         splitter.setStretchFactor(1, 1)
         centre = QWidget()
-        layout = column(self._make_banner(), spacing=0)
+        self.problems, self._remarks = Banner("problem", "danger"), Banner("remark", "")
+        self.recovery = Recovery(self)
+        layout = column(self.recovery.banner, self.problems, self._remarks, spacing=0)
         layout.addWidget(splitter, 1)
         centre.setLayout(layout)
         self.setCentralWidget(centre)
@@ -81,18 +88,20 @@ class MainWindow(QMainWindow):
         self.resize(min(1600, screen.width()), min(960, screen.height() - 30))
         roomy = self.width() >= 1500
         splitter.setSizes([_LEFT_WIDTH + 40 * roomy, 1, _RIGHT_WIDTH + 30 * roomy])
+        self.memory = LayoutMemory(self)
         controller.on_change.append(self.show_state)
         controller.on_problem.append(self.show_problem)
         controller.open.on_review.append(self._review)
         controller.open.on_opened.append(remember_files)
+        controller.open.when_safe = partial(project_files.when_safe, self, "opening another")
+        controller.export.on_saved.append(self.show_saved)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self.show_state()
 
     def show_state(self) -> None:
         controller = self.controller
-        path, tab = controller.file.path, controller.project.view.gaze.tab
-        name = path.name if path else controller.project.source.table.name
-        self.setWindowTitle(f"{name}{'*' * controller.file.modified} – BDR Workbench")
+        file, tab = controller.file, controller.project.view.gaze.tab
+        self.setWindowTitle(f"{file.name}{'*' * file.modified} – BDR Workbench")
         if tab in PAGES:
             with QSignalBlocker(self.tabs):
                 self.tabs.setCurrentIndex(list(PAGES).index(tab))
@@ -108,11 +117,16 @@ class MainWindow(QMainWindow):
             self._progress.setValue(int(1000 * (activity.fraction or 0)))
 
     def show_problem(self, message: str) -> None:
-        self._problem.setText(message)
-        self._banner.show()
+        self.problems.say(message)
+
+    def show_saved(self, path: Path, notes: Sequence[str] = ()) -> None:
+        self.statusBar().showMessage(f"Saved {path}", 10_000)
+        if notes:
+            self._remarks.say(" ".join([f"Saved {path.name}.", *notes]))
 
     def attempt(self, intention: Callable[..., object], *arguments: object) -> bool:
-        self._banner.hide()
+        self.problems.hide()
+        self._remarks.hide()
         try:
             intention(*arguments)
         except InputError as error:
@@ -137,12 +151,19 @@ class MainWindow(QMainWindow):
             event.accept()
             self.open_files(paths)
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        widget = self.focusWidget() if by_key else self.childAt(event.pos())
+        self._menus.export.pop_up_for(widget, event.globalPos())
+
     def closeEvent(self, event: QCloseEvent) -> None:
         # Only a person's close is questioned; a program that closes the window means it.
-        if event.spontaneous() and self.controller.file.modified:
+        if event.spontaneous() and (self.controller.file.modified or self.controller.can_cancel):
             event.ignore()
-            self._menus.quit()
+            project_files.close(self)
             return
+        self.memory.remember()
+        self.recovery.close()
         self.controller.shut_down()
         super().closeEvent(event)
 
@@ -162,19 +183,6 @@ class MainWindow(QMainWindow):
         dialog = ImportDialog(self, review, self.theme)
         dialog.accepted.connect(lambda: self.attempt(self.controller.open.accept, review))
         dialog.open()
-
-    def _make_banner(self) -> QFrame:
-        self._banner = QFrame()
-        self._banner.setObjectName("banner")
-        self._banner.hide()
-        self._problem = Label(tone="danger", wrap=True)
-        self._problem.setObjectName("problem")
-        self._problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = row(self._problem, button("Dismiss", "Hide this message", self._banner.hide))
-        layout.setContentsMargins(14, 6, 10, 6)
-        layout.setStretch(0, 1)
-        self._banner.setLayout(layout)
-        return self._banner
 
     def _make_status_bar(self) -> None:
         self._activity = Label(tone="faint")

@@ -1,27 +1,20 @@
 """The menu bar and the tool bar."""
 
-from collections.abc import Callable
 from functools import partial
 from importlib import resources
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-import qtawesome
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox, QToolBar, QToolButton
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from bdr_workbench.datasets import EXAMPLES
-from bdr_workbench.export.figures import BOTH
-from bdr_workbench.scenes import views
-from bdr_workbench.scenes.style import Theme, blend
-from bdr_workbench.ui.file_dialogs import (
-    choose_files,
-    choose_target,
-    preferences,
-    recent_files,
-    remember_files,
-)
+from bdr_workbench.scenes.style import Theme
+from bdr_workbench.ui import project_files
+from bdr_workbench.ui.actions import ToolBar, add_action
+from bdr_workbench.ui.export_menu import ExportMenu
+from bdr_workbench.ui.file_dialogs import choose_files, preferences, recent_files
+from bdr_workbench.ui.manual import KEYS, Manual
 from bdr_workbench.ui.problem_dialog import ProblemDialog
 from bdr_workbench.ui.widgets import menu_text, tip
 
@@ -29,19 +22,15 @@ if TYPE_CHECKING:
     from bdr_workbench.ui.main_window import MainWindow
 
 _KEYS = QKeySequence.StandardKey
-_FIGURE_TYPES = {"png": "PNG image (*.png)", "svg": "SVG drawing (*.svg)", "pdf": "PDF (*.pdf)"}
 _THEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
 
 
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._controller = window, window.controller
-        self._icons: dict[QAction, str] = {}
-        self._theme: Theme | None = None
-        self._tools = QToolBar("Tools", movable=False, iconSize=QSize(18, 18))
-        self._tools.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._tools.toggleViewAction().setVisible(False)
-        window.addToolBar(self._tools)
+        self._add = partial(add_action, window)
+        self.export, self.tools = ExportMenu(window), ToolBar()
+        window.addToolBar(self.tools)
         file, edit, examples, self._lessons, view, help_menu = map(
             window.menuBar().addMenu, ("&File", "&Edit", "E&xamples", "&Lessons", "&View", "&Help")
         )
@@ -58,16 +47,12 @@ class Menus:
             file, "&Import view…", "review", self._controller.open.review, "Ctrl+I"
         )
         file.addSeparator()
-        saving = self._add(file, "&Save project", "save", self._save, _KEYS.Save)
-        self._add(file, "Save project &as…", "saveAs", self._save_as, "Ctrl+Shift+S")
-        export = file.addMenu("&Export")
-        self._add(export, "&Main plot…", "exportRegions", partial(self._export, None), "Ctrl+E")
-        self._add(export, "&Posterior plot…", "exportProfile", partial(self._export, "profile"))
-        self._add(
-            export, "&Both, with the section line…", "exportBoth", partial(self._export, BOTH)
-        )
+        save, save_as = partial(project_files.save, window), partial(project_files.save_as, window)
+        saving = self._add(file, "&Save project", "save", save, _KEYS.Save)
+        self._add(file, "Save project &as…", "saveAs", save_as, "Ctrl+Shift+S")
+        file.addMenu(self.export)
         file.addSeparator()
-        self._add(file, "&Quit", "quit", self.quit, "Ctrl+Q")
+        self._add(file, "&Quit", "quit", partial(project_files.close, window), "Ctrl+Q")
         self._undo = self._add(edit, "&Undo", "undo", self._controller.undo, _KEYS.Undo)
         self._redo = self._add(edit, "&Redo", "redo", self._controller.redo)
         redo_keys = {key.toString() for key in QKeySequence.keyBindings(_KEYS.Redo)}
@@ -81,20 +66,22 @@ class Menus:
                 tip(example.description)
             )
         self._add_view(view)
-        self._add(help_menu, "&Mouse and keys", "keys", partial(self._show_text, "keys"), "F1")
-        self._add(help_menu, "&About", "about", partial(self._show_text, "about"))
+        self._add(help_menu, "&Manual", "manual", self._show_manual, "F1")
+        self._add(help_menu, "Mouse and &keys", "keys", lambda: self._show_manual().turn_to(KEYS))
+        self._add(help_menu, "&About", "about", self._show_about)
 
-        self._tool(opening, "Open", "folder-open-outline", "Open data files or a project")
-        self._tool(examples.menuAction(), "Examples", "flower-outline", "Open an example dataset")
-        self._tool(self._lessons.menuAction(), "Lessons", "school-outline", "Open a lesson")
-        self._tool(new, "New problem", "function-variant", "Type in a problem that has no data")
-        self._tool(saving, "Save", "content-save-outline", "Save everything as one project file")
-        self._tools.addSeparator()
-        self._tool(self._undo, "Undo", "undo", "Undo")
-        self._tool(self._redo, "Redo", "redo", "Redo")
-        self._tools.addSeparator()
-        self._tool(
-            export.menuAction(), "Export", "export-variant", "Save a figure as PNG, SVG or PDF"
+        tools = self.tools
+        tools.add(opening, "Open", "folder-open-outline", "Open data files or a project")
+        tools.add(examples, "Examples", "flower-outline", "Open an example dataset")
+        tools.add(self._lessons, "Lessons", "school-outline", "Open a lesson")
+        tools.add(new, "New problem", "function-variant", "Type in a problem that has no data")
+        tools.add(saving, "Save", "content-save-outline", "Save everything as one project file")
+        tools.addSeparator()
+        tools.add(self._undo, "Undo", "undo", "Undo")
+        tools.add(self._redo, "Redo", "redo", "Redo")
+        tools.addSeparator()
+        tools.add(
+            self.export, "Export", "export-variant", "Figures, predictions, a report and more"
         )
 
     def show_state(self, theme: Theme) -> None:
@@ -107,65 +94,13 @@ class Menus:
             action.setText(" ".join([verb, *(menu_text(step.name) for step in steps)]))
         self._review.setEnabled(origin is not None)
         self._test.setEnabled(bool(origin and origin.paths))
-        if theme != self._theme:
-            self._theme = theme
-            dimmed = blend(theme.paper, theme.ink, 0.35)
-            for action, name in self._icons.items():
-                action.setIcon(
-                    qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=dimmed)
-                )
-
-    def quit(self) -> None:
-        if not self._controller.file.modified:
-            self._window.close()
-            return
-        choices = QMessageBox.StandardButton
-        box = QMessageBox(
-            QMessageBox.Icon.Question,
-            "BDR Workbench",
-            "Save the project before closing?",
-            choices.Save | choices.Discard | choices.Cancel,
-            self._window,
-        )
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.button(choices.Save).clicked.connect(lambda: self._save(self._window.close))
-        box.button(choices.Discard).clicked.connect(lambda: self._window.close())
-        box.open()
-
-    def _add(
-        self,
-        menu: QMenu,
-        text: str,
-        name: str,
-        intention: Callable[[], object],
-        shortcut: str | QKeySequence.StandardKey = "",
-    ) -> QAction:
-        action = QAction(text, self._window)
-        action.setObjectName(f"{name}Action")
-        action.setShortcut(QKeySequence(shortcut))
-        action.triggered.connect(lambda: self._window.attempt(intention))
-        menu.addAction(action)
-        return action
-
-    def _tool(self, action: QAction, text: str, icon: str, description: str) -> None:
-        """A menu gets an action of its own, so that the menu bar keeps showing its title."""
-        menu = action.menu()
-        if isinstance(menu, QMenu):
-            action = QAction(self._window)
-        action.setIconText(text)
-        action.setIconVisibleInMenu(False)
-        action.setToolTip(description)
-        self._icons[action] = icon
-        self._tools.addAction(action)
-        tool = self._tools.widgetForAction(action)
-        if isinstance(menu, QMenu) and isinstance(tool, QToolButton):
-            tool.setMenu(menu)
-            tool.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.tools.show_theme(theme)
 
     def _add_view(self, menu: QMenu) -> None:
         view = self._controller.view
         self._add(menu, "&Fit all rows", "fit", partial(view.set_window, None), "Ctrl+0")
         self._add(menu, "&Best pair of features", "bestPair", view.show_best_axes)
+        self._add(menu, "&Reset the layout", "resetLayout", lambda: self._window.memory.reset())
         menu.addSection("Appearance")
         group = QActionGroup(self._window)
         for name, text in _THEMES.items():
@@ -183,23 +118,6 @@ class Menus:
 
     def _new_problem(self) -> None:
         ProblemDialog(self._window, self._controller).open()
-
-    def _save(self, then: Callable[[], object] = lambda: None) -> None:
-        if path := self._controller.file.path:
-            self._save_to(then, path)
-        else:
-            self._save_as(then)
-
-    def _save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        stem = Path(self._controller.project.source.table.name).stem
-        types = {"bdr": "BDR Workbench project (*.bdr)"}
-        choose_target(self._window, "Save the project", stem, types, partial(self._save_to, then))
-
-    def _save_to(self, then: Callable[[], object], path: Path) -> None:
-        if self._window.attempt(self._controller.file.save, path):
-            remember_files([path])
-            self._window.statusBar().showMessage(f"Saved {path}", 10_000)
-            then()
 
     def _list_lessons(self) -> None:
         from bdr_workbench.model.lessons import lessons
@@ -226,19 +144,14 @@ class Menus:
         if self._recent.isEmpty():
             self._recent.addAction("No files yet").setEnabled(False)
 
-    def _export(self, figure: str | None) -> None:
-        analysis = self._controller.analysis
-        name = figure or views.main_view(analysis)
+    def _show_manual(self) -> Manual:
+        manual = self._window.findChild(Manual) or Manual(self._window)
+        manual.show()
+        manual.activateWindow()
+        return manual
 
-        def save(path: Path) -> None:
-            if self._window.attempt(self._controller.export.figure, name, path):
-                self._window.statusBar().showMessage(f"Saved {path}", 10_000)
-
-        stem = f"{Path(analysis.dataset.name).stem} {name}".lower()
-        choose_target(self._window, "Export the figure", stem, _FIGURE_TYPES, save)
-
-    def _show_text(self, name: str) -> None:
-        text = (resources.files("bdr_workbench.resources") / f"{name}.html").read_text("utf-8")
+    def _show_about(self) -> None:
+        text = (resources.files("bdr_workbench.resources") / "about.html").read_text("utf-8")
         box = QMessageBox(QMessageBox.Icon.NoIcon, "BDR Workbench", text, parent=self._window)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()

@@ -81,7 +81,8 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QTableCornerButton::section {{ border: none; background: {colours.panel}; }}
         #parameterTable {{ background: {colours.panel}; }}
         #page {{ background: {theme.paper}; }}
-        #banner {{ background: {blend(theme.paper, colours.danger, 0.13)}; }}
+        QFrame[banner="danger"] {{ background: {blend(theme.paper, colours.danger, 0.13)}; }}
+        QFrame[banner="plain"] {{ background: {blend(theme.paper, colours.accent, 0.13)}; }}
         QLabel[tone="faint"] {{ color: {theme.faint_ink}; }}
         QLabel[tone="danger"] {{ color: {colours.danger}; }}
         QLabel[tone="caution"] {{ color: {colours.caution}; }}

@@ -6,11 +6,12 @@ from matplotlib.image import imread
 from matplotlib.path import Path as Outline
 
 from bdr_workbench.errors import InputError
-from bdr_workbench.export.figures import PAGE
 from bdr_workbench.export.files import write_file
 from bdr_workbench.scenes.regions import regions_scene
-from bdr_workbench.scenes.style import to_rgb
+from bdr_workbench.scenes.scene import Canvas
+from bdr_workbench.scenes.style import LIGHT, to_rgb
 
+PAGE = Canvas(798, 598, LIGHT)
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -60,7 +61,7 @@ def test_regions_are_vectors_and_names_stay_as_typed(controller, blobs_file, tmp
 
 
 def test_an_export_that_cannot_be_made_names_the_cause(controller, tmp_path):
-    with pytest.raises(InputError, match=r"\.png, \.svg or \.pdf"):
+    with pytest.raises(InputError, match=r"\.svg, \.png or \.gif"):
         controller.export.figure("regions", tmp_path / "figure.bmp")
     with pytest.raises(InputError, match="Cannot write"):
         controller.export.figure("profile", tmp_path / "nowhere" / "figure.svg")

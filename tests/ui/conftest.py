@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
 from PySide6.QtGui import QAction, QImage, QWheelEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from bdr_workbench.ui import open_window
 
@@ -15,6 +15,7 @@ class User:
     def __init__(self, qtbot, paths):
         self.qtbot, self.window = qtbot, open_window(paths)
         self.controller = self.window.controller
+        self.discards = True  # whether they give up unsaved work when the window asks
         qtbot.addWidget(self.window)
         self.window.resize(1366, 768)
         qtbot.waitExposed(self.window)
@@ -34,6 +35,17 @@ class User:
         for _ in range(3):
             QApplication.processEvents()
             self.qtbot.waitUntil(lambda: not self.controller.activity, timeout=60_000)
+            if self.discards and self.question("unsavedQuestion"):
+                self.answer("unsavedQuestion", "Discard")
+
+    def question(self, name):
+        return next((b for b in self.window.findChildren(QMessageBox, name) if b.isVisible()), None)
+
+    def answer(self, name, text):
+        buttons = self.question(name).buttons()
+        self.qtbot.mouseClick(next(each for each in buttons if text in each.text()), LEFT)
+        self.window.activateWindow()
+        self.settle()
 
     def centre(self, name, row, column):
         return self[name].visualRect(self[name].model().index(row, column)).center()

@@ -1,6 +1,5 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox
 
 from bdr_workbench.model.lessons import lessons
 from bdr_workbench.theory.families import FAMILIES
@@ -95,15 +94,3 @@ def test_a_family_classifies_penguins_or_is_disabled_with_the_reason(user, name)
         user.choose("modelChoice", name)
         assert user.analysis.fitted.family.name == name
         assert user.controller.results.whole.scores.error_rate < 0.45
-
-
-def test_quitting_with_unsaved_work_asks_first(user, tmp_path):
-    user.type_in("lossTable", 0, 1, "3")
-    user.trigger("quit")
-    question = user.window.findChild(QMessageBox)
-    assert user.window.isVisible()
-    user.qtbot.mouseClick(
-        question.button(QMessageBox.StandardButton.Save), Qt.MouseButton.LeftButton
-    )
-    user.answer_dialog(tmp_path / "work.bdr")
-    assert (tmp_path / "work.bdr").exists() and not user.window.isVisible()

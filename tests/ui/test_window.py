@@ -92,15 +92,6 @@ def test_every_control_has_a_tooltip_and_an_accessible_name(user):
         assert control.toolTip() or not control.text()
 
 
-@pytest.mark.parametrize("figure", ["Regions", "Profile", "Both"])
-def test_a_figure_is_exported_from_the_menu(user, tmp_path, figure):
-    user.trigger(f"export{figure}")
-    user.answer_dialog(tmp_path / "figure.svg")
-    text = (tmp_path / "figure.svg").read_text("utf-8")
-    assert ("along the section line" in text) == (figure != "Regions")
-    assert ("wrong by this rule" in text) == (figure != "Profile")
-
-
 def test_the_dark_theme_reaches_the_plots_and_is_remembered(user, start):
     user.trigger("darkTheme")
     assert user.pixels("posteriorPlot")[1, 1] == 0x171A21

@@ -1,0 +1,116 @@
+"""How a scene's colours reach the page: as they are, or as greys with hatches and dashes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bdr_workbench.arrays import Floats
+from bdr_workbench.scenes.region_map import RegionMap
+from bdr_workbench.scenes.scene import Area, Boxes, Inset, Key, Layer, Line, Scene, Steady
+from bdr_workbench.scenes.style import Colour, blend, to_hex, to_rgb
+
+Properties = dict[str, Any]  # of a matplotlib artist
+
+_LUMA = np.array([0.299, 0.587, 0.114])
+_HATCHES = ("////", "....", "\\\\\\\\", "||||", "----", "xxx", "+++", "oo")
+_GROUNDS = ("#ffffff", "#e4e4e4", "#c8c8c8", "#f2f2f2")
+_MARKER_TONES = ("#1a1a1a", "#ffffff", "#808080", "#c4c4c4")
+_DASHES = ((), (4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2), (9, 2), (4, 1.2, 1, 1.2, 1, 1.2), (2, 3))
+_LINE_TONES = ("#1a1a1a", "#6e6e6e", "#a0a0a0")
+
+
+class Palette:
+    def plain(self, colour: Colour) -> Colour:
+        return colour
+
+    def pixels(self, rgb: Floats) -> Floats:
+        return rgb
+
+    def hatch(self, colour: Colour) -> str | None:
+        return None
+
+    def area(self, colour: Colour) -> Properties:
+        # A hairline of its own colour closes the seam that viewers leave between neighbours.
+        return {"facecolor": self.plain(colour), "edgecolor": self.plain(colour), "linewidth": 0.2}
+
+    def line(self, colour: Colour, dashed: bool = False) -> Properties:
+        return {"color": self.plain(colour), "linestyle": (0, (4, 3)) if dashed else "-"}
+
+    def marker(self, fill: Colour | None, edge: Colour | None) -> Properties:
+        face, rim = (self.plain(colour) if colour else "none" for colour in (fill, edge))
+        return {"markerfacecolor": face, "markeredgecolor": rim}
+
+    def key(self, key: Key) -> Key:
+        return key
+
+
+class GreyPalette(Palette):
+    """Each coloured entry of the legend gets a number, which picks its hatch, dashes and tone."""
+
+    def __init__(self, scenes: Sequence[Scene]) -> None:
+        theme = scenes[0].theme
+        self._numbers: dict[Colour, int] = {}
+        self._filled: set[Colour] = set()
+        self._stroked: set[Colour] = set()
+        neutral = {None, theme.paper, theme.ink, theme.faint_ink, theme.rule}
+        for key in (key for scene in scenes for key in scene.legend):
+            colours = [c for c in (key.fill, key.line, key.patch) if c and c not in neutral]
+            known = [self._numbers[c] for c in colours if c in self._numbers]
+            number = known[0] if known else len(set(self._numbers.values()))
+            for colour in colours:
+                self._numbers.setdefault(colour, number)
+            if key.fill in colours:  # a colour map's legend leaves the regions' tints out
+                self._numbers.setdefault(blend(theme.paper, key.fill, theme.tint), number)
+        self._survey([layer for scene in scenes for layer in scene.layers])
+
+    def plain(self, colour: Colour) -> Colour:
+        return to_hex(self.pixels(to_rgb(colour)))
+
+    def pixels(self, rgb: Floats) -> Floats:
+        return np.asarray((rgb @ _LUMA)[..., None].repeat(3, axis=-1))
+
+    def hatch(self, colour: Colour) -> str | None:
+        return _HATCHES[self._numbers[colour] % len(_HATCHES)] if colour in self._numbers else None
+
+    def area(self, colour: Colour) -> Properties:
+        if colour not in self._numbers:
+            return super().area(colour)
+        ground = _GROUNDS[self._numbers[colour] // len(_HATCHES) % len(_GROUNDS)]
+        hatch = self.hatch(colour)
+        return {"facecolor": ground, "edgecolor": "#969696", "linewidth": 0, "hatch": hatch}
+
+    def line(self, colour: Colour, dashed: bool = False) -> Properties:
+        if colour not in self._numbers:
+            return super().line(colour, dashed)
+        turn, place = divmod(self._numbers[colour], len(_DASHES))
+        tone = _LINE_TONES[(turn + dashed) % len(_LINE_TONES)]
+        return {"color": tone, "linestyle": (0, _DASHES[place]) if place else "-"}
+
+    def marker(self, fill: Colour | None, edge: Colour | None) -> Properties:
+        if fill is None or fill not in self._numbers:
+            return super().marker(fill, edge)
+        return super().marker(_MARKER_TONES[self._numbers[fill] % len(_MARKER_TONES)], "#1a1a1a")
+
+    def key(self, key: Key) -> Key:
+        """Colour no longer ties a marker to its curve and its region, so the key shows them."""
+        number = self._numbers.get(key.fill or key.line or key.patch or "")
+
+        def among(colours: set[Colour]) -> Colour | None:
+            return next((c for c in colours if self._numbers.get(c, -1) == number), None)
+
+        patch, line = key.patch or among(self._filled), key.line or among(self._stroked)
+        return replace(key, patch=patch, line=line)
+
+    def _survey(self, layers: Sequence[Layer]) -> None:
+        for layer in layers:
+            match layer:
+                case Steady() | Inset():
+                    self._survey(layer.layers)
+                case RegionMap() | Boxes():
+                    self._filled.update(layer.colours)
+                case Area():
+                    self._filled.add(layer.colour)
+                case Line():
+                    self._stroked.add(layer.colour)

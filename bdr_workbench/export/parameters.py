@@ -1,0 +1,146 @@
+"""A rule's parameters as JSON, as a MAT file or as LaTeX tables."""
+
+import io
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from bdr_workbench.arrays import Floats
+from bdr_workbench.datasets import Progress
+from bdr_workbench.export.files import file_format, unwatched, write_file
+from bdr_workbench.export.wording import chosen_settings, model_words
+from bdr_workbench.formulas.card import number
+from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.theory.density import ParameterTable
+
+FORMATS = {"json": "JSON", "mat": "MATLAB and Octave", "tex": "LaTeX tables"}
+MOST_PRINTED = (40, 12)  # the rows and columns of a table that fits a page
+
+_LATEX = {
+    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+    **{sign: f"{{{sign}}}" for sign in "[]*"},  # which would be an option of the row before
+    **{sign: f"${sign}$" for sign in "<>|"},
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "μ": r"$\mu$", "Σ": r"$\Sigma$", "σ": r"$\sigma$", "λ": r"$\lambda$", "π": r"$\pi$",
+    "²": "$^2$", "−": "$-$", "≤": r"$\le$", "≥": r"$\ge$", "→": r"$\to$", "\n": " ", "\r": " ",
+}  # fmt: skip
+
+
+def save_parameters(
+    analysis: Analysis, path: Path, inputs: Iterable[Path] = (), progress: Progress = unwatched
+) -> None:
+    write = {"json": _json, "mat": _mat, "tex": _latex}[file_format(path, "Parameters", FORMATS)]
+    write_file(path, write(analysis), (*analysis.project.source.files, *inputs), progress)
+
+
+def class_tables(analysis: Analysis) -> dict[str, list[ParameterTable]]:
+    density = analysis.fitted.density
+    return {name: density.parameters(index) for index, name in enumerate(analysis.classes)}
+
+
+def rule_tables(analysis: Analysis) -> list[ParameterTable]:
+    loss = analysis.loss
+    return [
+        ParameterTable("Priors", analysis.classes, ["prior"], analysis.priors[:, None]),
+        ParameterTable("Loss (a row per true class)", loss.classes, loss.actions, loss.values),
+    ]
+
+
+def is_printable(table: ParameterTable) -> bool:
+    return bool((np.array(table.values.shape) <= MOST_PRINTED).all())
+
+
+def _json(analysis: Analysis) -> bytes:
+    def entry(table: ParameterTable) -> dict[str, Any]:
+        names = {"rows": list(table.rows), "columns": list(table.columns)}
+        return {"title": table.title, **names, "values": _listed(table.values)}
+
+    document = {
+        "model": analysis.fitted.family.name,
+        "settings": chosen_settings(analysis),
+        "features": analysis.dataset.feature_names,
+        "classes": analysis.classes,
+        "actions": analysis.loss.actions,
+        "priors": analysis.priors.tolist(),
+        "loss": _listed(analysis.loss.values),
+        "parameters": {
+            name: list(map(entry, tables)) for name, tables in class_tables(analysis).items()
+        },
+    }
+    return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
+
+
+def _listed(values: Floats) -> Any:
+    """JSON has no infinity, so that is "inf", as in all our JSON."""
+    cells, infinite = values.astype(object), np.isinf(values)
+    cells[infinite] = values[infinite].astype(str).tolist()
+    return cells.tolist()
+
+
+def _mat(analysis: Analysis) -> bytes:
+    from scipy.io import savemat
+
+    def cells(items: Iterable[object]) -> Any:
+        return np.fromiter(items, dtype=object)
+
+    tables = class_tables(analysis).values()
+    variables = {
+        "model": analysis.fitted.family.name,
+        "features": cells(analysis.dataset.feature_names),
+        "classes": cells(analysis.classes),
+        "actions": cells(analysis.loss.actions),
+        "priors": analysis.priors,
+        "loss": analysis.loss.values,
+        "parameters": cells(
+            np.array(
+                [(t.title, cells(t.rows), cells(t.columns), t.values) for t in each],
+                dtype=[(name, object) for name in ("title", "rows", "columns", "values")],
+            )
+            for each in tables
+        ),
+    }
+    shapes = [analysis.fitted.density.ellipsoid(index) for index in range(len(tables))]
+    if all(shapes):
+        means, covariances = zip(*filter(None, shapes), strict=True)
+        variables |= {"mu": np.array(means), "Sigma": np.dstack(covariances)}
+    content = io.BytesIO()
+    savemat(content, variables, do_compression=True)
+    return content.getvalue()
+
+
+def _latex(analysis: Analysis) -> bytes:
+    titled = [(table.title, table) for table in rule_tables(analysis)] + [
+        (f"{name}: {table.title}", table)
+        for name, tables in class_tables(analysis).items()
+        for table in tables
+    ]
+    parts = [f"% {model_words(analysis)}. For \\input; it needs no packages."]
+    parts += [_tabular(_escaped(title), table) for title, table in titled]
+    return ("\n\n".join(parts) + "\n").encode()
+
+
+def _tabular(title: str, table: ParameterTable) -> str:
+    if not is_printable(table):
+        size = "${} \\times {}$".format(*table.values.shape)
+        return f"\\noindent {title} has {size} entries, too many to print."
+    lines = [
+        " & ".join([_escaped(name), *(f"${number(value)}$" for value in values)]) + r" \\"
+        for name, values in zip(table.rows, table.values.tolist(), strict=True)
+    ]
+    return "\n".join(
+        [
+            rf"\begin{{center}}{title}\\[0.5ex]",
+            rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}} \hline",
+            " & ".join(["", *map(_escaped, table.columns)]) + r" \\ \hline",
+            *lines,
+            r"\hline \end{tabular}\end{center}",
+        ]
+    )
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\x00-\x1f]", " ", text.translate(str.maketrans(_LATEX)))
