@@ -102,8 +102,9 @@ def _sweep(analysis: Analysis, options: Namespace) -> Sweep | None:
         return None
     sweep = getattr(analysis.project.view, "sweep", None)
     if options.sweep:
-        truth, action = [*options.sweep, None][:2]
-        if options.sweep[2:] or (truth, action) not in sweep_targets(analysis):
+        truth, *others = options.sweep
+        action = others[0] if others else None
+        if others[1:] or (truth, action) not in sweep_targets(analysis):
             raise InputError(
                 f"--sweep takes a class ({listed(analysis.classes)}) for its prior, or a class and "
                 "an action with a comma between them for a loss."

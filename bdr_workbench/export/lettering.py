@@ -28,17 +28,17 @@ _WIDE_FONTS = (
 )  # fmt: skip
 
 
-def text_width(text: str, size: float, weight: str = "normal") -> float:
+def text_width(text: str, size: float) -> float:
     """In points."""
-    font = FontProperties(size=size, weight=weight)
+    font = FontProperties(size=size)
     return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0])
 
 
-def wrapped(text: str, room: float, size: float, weight: str = "normal") -> str:
+def wrapped(text: str, room: float, size: float) -> str:
     """Broken into lines no wider than `room` points."""
     columns = len(text)
     while lines := textwrap.wrap(text, max(columns, 1)):
-        widest = max(text_width(line, size, weight) for line in lines)
+        widest = max(text_width(line, size) for line in lines)
         if widest <= room or columns <= 1:
             break
         columns = min(int(columns * room / widest), columns - 1)

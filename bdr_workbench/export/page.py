@@ -48,7 +48,7 @@ class Page:
         self._em, self._pixel = style.font_size, style.font_size / _PIXELS_TO_THE_EM
         self._width, self._height = (cm / CM_PER_INCH * 72 for cm in (style.width, style.height))
         self.caption = ""  # the first scene's own, once it is drawn
-        self._places: list[Bbox] = []  # of the plots and then their scales, as shares of the page
+        self._places: list[Bbox] = []  # of the plots, as shares of the page
 
     def render(self, figures: Sequence[Figure], file_format: str, subtitle: str = "") -> bytes:
         shares = [1.0] + [_LOWER_SHARE] * (len(figures) - 1)
@@ -88,14 +88,14 @@ class Page:
         em, gap = self._em, 0.5 * self._em
         room = self._width - 2 * gap
 
-        def text(words: str, size: float, weight: str = "normal", **more: Any) -> Any:
-            lines = wrapped(words, room, size, weight)
-            return sheet.text(0.5, 0, lines, size=size, weight=weight, **more)
+        def text(words: str, size: float, **more: Any) -> Any:
+            lines = wrapped(words, room, size)
+            return sheet.text(0.5, 0, lines, size=size, **more)
 
         def height(artist: Any) -> float:
             return float(artist.get_window_extent().height) * 72 / sheet.dpi + gap
 
-        titles = [(self._title, 1.15 * em, "bold"), (subtitle, em, "normal")]
+        titles = [(self._title, 1.3 * em), (subtitle, 1.1 * em)]
         above = [text(*each, ha="center", va="top") for each in titles if each[0].strip()]
         above += [add_legend(sheet, scene.legend, palette, room)] if scene.legend else []
         heights = list(map(height, above))
@@ -131,9 +131,8 @@ class Page:
             axes.tick_params("x", labelrotation=90)
         if scale := scene.scale:
             ramp = LinearSegmentedColormap.from_list("", list(map(palette.plain, scale.colours)))
-            bar = axes.figure.colorbar(
-                ScalarMappable(Normalize(0, 1), ramp), ax=axes, aspect=30, pad=0.02
-            )
+            strip = axes.inset_axes((1.02, 0, 1.2 * self._em / self._width, 1))
+            bar = axes.figure.colorbar(ScalarMappable(Normalize(0, 1), ramp), cax=strip)
             bar.set_label(scale.title, labelpad=-self._em)
             bar.set_ticks([0, 1], labels=[scale.low, scale.high])
 
@@ -145,11 +144,11 @@ class Page:
 
     def _arrange(self, sheet: Sheet, plots: list[Axes], room: Bbox) -> None:
         sheet.align_ylabels(plots)
-        if len(self._places) != len(sheet.axes):
+        if not self._places:
             pad = 0.45 * self._em / 72
             ConstrainedLayoutEngine(h_pad=pad, w_pad=pad, rect=room.bounds).execute(sheet)
-            self._places = [axes.get_position(original=True) for axes in sheet.axes]
-        for axes, place in zip(sheet.axes, self._places, strict=True):
+            self._places = [axes.get_position(original=True) for axes in plots]
+        for axes, place in zip(plots, self._places, strict=True):
             axes.set_position(place)
 
     def _saved(self, sheet: Sheet, file_format: str) -> bytes:

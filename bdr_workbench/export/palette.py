@@ -79,7 +79,7 @@ class GreyPalette(Palette):
             return super().area(colour)
         ground = _GROUNDS[self._numbers[colour] // len(_HATCHES) % len(_GROUNDS)]
         hatch = self.hatch(colour)
-        return {"facecolor": ground, "edgecolor": "#969696", "linewidth": 0, "hatch": hatch}
+        return {"facecolor": ground, "edgecolor": "#a4a4a4", "linewidth": 0.4, "hatch": hatch}
 
     def line(self, colour: Colour, dashed: bool = False) -> Properties:
         if colour not in self._numbers:
