@@ -101,7 +101,12 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             and y.shape == np.shape(X)[:1]
             and y.dtype.kind in "iu"
         )
-        cells, targets = validate_data(self, _plain(X), y, skip_check_array=ready, **_AS_GIVEN)
+        cells: Any = X
+        targets: Any = y
+        if ready and not hasattr(self, "feature_names_in_"):
+            self.n_features_in_ = cells.shape[1]
+        else:
+            cells, targets = validate_data(self, _plain(X), y, **_AS_GIVEN)
         classes, labels = _encode(targets)
         names = [exact_number(c) if isinstance(c, float) else str(c) for c in classes.tolist()]
         if len(names) < 2:
@@ -158,10 +163,10 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return posterior(self._log_density(X, groups), self.priors_)
 
     def _log_density(self, X: Any, groups: ArrayLike | None) -> Floats:
-        check_is_fitted(self)
-        cells = validate_data(
-            self, _plain(X), reset=False, skip_check_array=_is_ready(X), **_AS_GIVEN
-        )
+        cells, expected = X, hasattr(self, "density_") and not hasattr(self, "feature_names_in_")
+        if not (expected and _is_ready(X) and X.shape[1] == self.n_features_in_):
+            check_is_fitted(self)
+            cells = validate_data(self, _plain(X), reset=False, **_AS_GIVEN)
         logs = self.density_.log_density(self._numbers(cells))[self._order]
         if groups is None:
             return logs

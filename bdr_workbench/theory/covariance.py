@@ -25,7 +25,7 @@ class Covariance:
         return np.diag(self.values) if self.independent else self.values
 
     def of(self, features: Integers) -> "Covariance":
-        if len(features) == len(self.values) and (np.diff(features) > 0).all():
+        if len(features) == len(self.values) and (features[1:] > features[:-1]).all():
             return self
         return Covariance(self.values[features if self.independent else np.ix_(features, features)])
 
@@ -39,11 +39,11 @@ class Covariance:
         if self.independent or not len(self.values):
             return False
         try:
-            inverse_trace = np.square(self.whitener * self.deviations).sum()
+            factor = self.whitener * self.deviations
         except np.linalg.LinAlgError:
             return True
         # trace(R) × trace(R⁻¹) bounds the condition number, which spares most eigenvalue problems.
-        if len(self.values) * inverse_trace <= LARGEST_CONDITION:
+        if len(self.values) * np.vdot(factor, factor) <= LARGEST_CONDITION:
             return False
         eigenvalues = np.linalg.eigvalsh(self.correlations())
         return bool(eigenvalues[-1] > LARGEST_CONDITION * eigenvalues[0])
@@ -116,7 +116,7 @@ class Covariance:
 def _invert_triangle(lower: Floats) -> Floats:
     """By halves, which keeps the work in NumPy's own BLAS and its thread pool."""
     if len(lower) <= _PANEL:
-        return np.tril(np.linalg.inv(lower))
+        return np.linalg.inv(lower.T).T  # an upper triangle is never pivoted, so zeros stay zeros
     half = len(lower) // 2
     top, bottom = _invert_triangle(lower[:half, :half]), _invert_triangle(lower[half:, half:])
     corner = -bottom @ lower[half:, :half] @ top

@@ -19,7 +19,7 @@ _LEAN = np.pi / 8  # of the contour from the vertical; past π/4 a normal term w
 _FIRST_STEP, _LAST_STEP = 0.06, 0.005
 _BATCH = 48
 _LAST_NODE = 90.0  # the slowest integrand falls as exp(−u/2)
-_NEGLIGIBLE = -30.0
+_FAINT, _NEGLIGIBLE = -22.0, -30.0  # logs of a node against the first: may alias, may be cut
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +121,7 @@ def _area(exponent: Callable[[NDArray[Any]], NDArray[Any]], step: float) -> floa
         sums += np.exp(logs).imag.sum(axis=1)
         tame &= (logs.real < 3).all(axis=1)
         if step > _LAST_STEP:
-            tame &= (spent | (turns < np.pi)).all(axis=1)
+            tame &= ((logs.real < _FAINT) | (turns < np.pi)).all(axis=1)
             if not tame.any():
                 return None
         if (tame & spent[:, -1]).any():

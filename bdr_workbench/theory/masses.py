@@ -45,7 +45,8 @@ def interval_masses(density: Density, class_count: int, edges: Floats) -> Floats
             assert isinstance(density.table, Tabulated)
             return density.table.probabilities @ masses_between(*density.bins.shares_around(edges))
         case Exponentials():
-            n, reduced = density.draws, density.draws * density.rates * np.maximum(edges, 0)
+            with np.errstate(over="ignore"):
+                n, reduced = density.draws, density.draws * density.rates * np.maximum(edges, 0)
             return masses_between(special.gammainc(n, reduced), special.gammaincc(n, reduced))
         case Poissons():
             # P(count ≥ k) is a Gamma integral. A mean on an edge may have been rounded.

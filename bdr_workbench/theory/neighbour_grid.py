@@ -2,7 +2,8 @@
 
 If no pixel is more than r from its tile's middle, and the middle's k-th neighbour is at d, then a
 row nearer than d − 2r votes at every pixel and a row beyond d + 2r at none. Only the rows between
-are compared pixel by pixel, and not even they when all are of one class.
+are compared pixel by pixel, and not even they when all are of one class. Far from all rows,
+their distances rise and fall together, which narrows that band.
 """
 
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from bdr_workbench.theory.neighbours import EQUALLY_FAR, Search
 
 _SIDE = 8
 _BLOCK_CELLS = 2**17
+_HORIZON = 1e4  # in the rows' extent; farther off, whole chains of them count as equally far
 _MOST_SPARE = 160  # rows fetched beyond k, past which a search per pixel is quicker
 
 
@@ -50,6 +52,7 @@ def _votes_in_tiles(
     votes = np.empty((class_count, *tiles.shape[1:]), dtype=np.int16)
     middles = (tiles[:, :, 0] + tiles[:, :, -1]) / 2
     reach = 2 * _lengths(tiles - middles[:, :, None], search.power).max(axis=1)
+    band, horizon = _band(search, tiles, middles, reach), _HORIZON * np.ptp(search.rows)
     pending = np.arange(tiles.shape[1])
     for spare in (_MOST_SPARE // 16, _MOST_SPARE // 4, _MOST_SPARE):
         fetched, unsettled = min(k + spare, len(labels)), [pending[:0]]
@@ -58,7 +61,9 @@ def _votes_in_tiles(
             chosen = pending[start : start + step]
             distances, rows = search.candidates(middles[:, chosen].T, fetched)
             kth = distances[:, k - 1 : k]
-            slack = reach[chosen, None] + 4 * EQUALLY_FAR * (kth + reach[chosen, None])
+            farthest = kth + reach[chosen, None]
+            slack = np.where(farthest < horizon, band(chosen, kth), reach[chosen, None])
+            slack += 4 * EQUALLY_FAR * farthest
             sure, within = (
                 (distances < kth - slack).sum(axis=1),
                 (distances <= kth + slack).sum(axis=1),
@@ -82,6 +87,30 @@ def _votes_in_tiles(
         nearest = search.nearest(tiles[:, chosen].reshape(len(tiles), -1).T, k)
         votes[:, chosen] = tally(labels[nearest], class_count).reshape(class_count, len(chosen), -1)
     return votes
+
+
+def _band(
+    search: Search, tiles: Floats, middles: Floats, reach: Floats
+) -> Callable[[Integers, Floats], Floats]:
+    """For some tiles and their k-th distances, how much one row can gain on another in a tile."""
+    rows = search.rows.T
+    if search.power == 2:
+        # The difference of two squared distances is linear, with slope twice the rows' distance.
+        gains = reach * np.linalg.norm(np.ptp(rows, axis=1))
+        return lambda chosen, kth: np.fmin(reach[chosen, None], _fall(kth, gains[chosen, None]))
+    if search.power == np.inf:  # it is Manhattan's metric on the diagonals
+        rows, tiles, middles = (np.array([x + y, x - y]) / 2 for x, y in (rows, tiles, middles))
+    # Outside the rows' range, a move along an axis changes every distance alike.
+    low, high = rows.min(axis=1)[:, None], rows.max(axis=1)[:, None]
+    moves = tiles.clip(low[:, None], high[:, None]) - middles.clip(low, high)[:, :, None]
+    widths = 2 * _lengths(moves, 1).max(axis=1)
+    return lambda chosen, kth: widths[chosen, None]
+
+
+def _fall(distances: Floats, gains: Floats) -> Floats:
+    """How far a distance falls when its square does by `gains`; NaN when it would pass zero."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(gains / (distances + np.sqrt(np.square(distances) - gains)))
 
 
 def _votes_among(

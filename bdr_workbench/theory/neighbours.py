@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.theory.screening import Screen
 
 EQUALLY_FAR = 1e-9  # relative; wider than the rounding of distances, so that units break no tie
 _MOST_TREE_FEATURES = 12  # past it a tree prunes too little to beat comparing every pair
@@ -30,7 +31,8 @@ class Search:
         if size > _MOST_TREE_FEATURES or (
             len(points) < _FEWEST_TREE_QUERIES and "_tree" not in vars(self)
         ):
-            distances, indices = self._exhaustive.kneighbors(points, count)
+            screened = self._screen.nearest(points, count) if self.power == 2 else None
+            distances, indices = screened or self._exhaustive.kneighbors(points, count)
         else:
             workers = -1 if len(points) * count > 4000 else 1
             distances, indices = self._tree.query(points, count, p=self.power, workers=workers)
@@ -62,6 +64,10 @@ class Search:
         from scipy.spatial import cKDTree
 
         return cKDTree(self.rows, balanced_tree=False)
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self.rows)
 
     @cached_property
     def _exhaustive(self) -> Any:

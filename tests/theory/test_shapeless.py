@@ -11,6 +11,7 @@ from sklearn.datasets import load_digits
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
+from bdr_workbench.theory.neighbours import Search
 from bdr_workbench.theory.settings import OPTIONS
 from tests.theory.samples import IRIS, SPECIES, beliefs, fit, likeliest, pixels
 
@@ -129,13 +130,41 @@ def test_the_lowest_index_wins_a_tie_in_any_units(features, scale):
 
 
 @pytest.mark.parametrize("metric", METRICS)
-@pytest.mark.parametrize(("k", "decimals"), [(1, 0), (1, 9), (6, 1), (600, 9)])
-def test_neighbours_on_a_grid_vote_as_at_points(metric, k, decimals):
+@pytest.mark.parametrize(
+    ("k", "decimals", "zoom"),
+    [
+        (1, 0, 1),
+        (1, 9, 1),
+        (6, 1, 1),
+        (600, 9, 1),
+        (1, 0, 40),
+        (6, 1, 40),
+        (3, 9, 5e3),
+        (6, 1, 1e8),
+    ],
+)
+def test_neighbours_on_a_grid_vote_as_at_points(metric, k, decimals, zoom):
     density = fit("nearest-neighbor", CLOUD[:, :2].round(decimals), LABELS, k=k, metric=metric)
-    xs, ys = np.linspace(-1, 3, 61), np.linspace(-0.5, 1, 35)
+    xs, ys = zoom * np.linspace(-1, 3, 61), zoom * np.linspace(-0.5, 1, 35)
     assert (
         density.log_density_on_grid(xs, ys).reshape(3, -1) == density.log_density(pixels(xs, ys))
     ).all()
+
+
+@pytest.mark.parametrize("count", [1, 7])
+@pytest.mark.parametrize("trouble", ["none", "ties", "close", "clusters", "far", "tiny"])
+def test_neighbours_in_many_dimensions_are_those_of_direct_distances(trouble, count):
+    generator = np.random.default_rng(0)
+    rows = generator.normal(size=(3001, 40))
+    if trouble == "ties":
+        rows = 1.0 * (rows > 1)
+    if trouble == "close":  # single precision cannot tell these apart
+        rows = rows[np.arange(3001) % 300] + 1e-8 * rows
+    rows[::2] += 1e3 * (trouble == "clusters")
+    rows *= 1e-60 if trouble == "tiny" else 1
+    points = rows[:50] * (1e3 if trouble == "far" else 1)
+    expected = cdist(points, rows).argsort(axis=1, kind="stable")[:, :count]
+    assert (Search(rows, 2).nearest(points, count) == expected).all()
 
 
 def test_k_is_the_best_by_leave_one_out():

@@ -47,10 +47,9 @@ def estimate_gaussians(shape: Shape, sample: Sample, settings: Settings) -> tupl
     target = overall_variances[used]
     observed = np.array([group.observed for group in classes])
     means = np.where(observed > 0, [group.mean for group in classes], overall_mean)
-    notes = [
-        *constant_notes(sample, informative),
-        *stand_in_notes(sample, informative & (observed == 0)),
-    ]
+    notes, lacking = constant_notes(sample, informative), not observed.all()
+    if lacking:
+        notes += stand_in_notes(sample, informative & (observed == 0))
 
     covariances, rescued, unsettled = [], [], False
     everyone = list(range(len(classes)))
@@ -58,14 +57,15 @@ def estimate_gaussians(shape: Shape, sample: Sample, settings: Settings) -> tupl
         groups = [classes[index] for index in members]
         if shape.correlated:
             joint = joint_moments(groups)
-            means[members] += joint.shifts
+            means[members[0] : members[-1] + 1] += joint.shifts
             unsettled |= not joint.converged
             freedom = max(joint.rows - settings.unbiased * len(members), 1)
             estimate = Covariance(joint.covariance * (joint.rows / freedom)).of(used)
         else:
             estimate = Covariance(_variances(shape, groups, used, settings.unbiased))
-        if shape.estimated:
+        if shape.estimated and lacking:
             estimate = _with_stand_ins(estimate, observed[members].sum(axis=0)[used] == 0, target)
+        if shape.estimated:
             estimate, was_singular = _regularised(estimate, shape, settings, target)
             rescued += [sample.classes[index] for index in members] * was_singular
         covariances.append(estimate)
@@ -94,8 +94,6 @@ def _variances(shape: Shape, groups: Sequence[Centred], used: Integers, unbiased
 
 def _with_stand_ins(estimate: Covariance, unobserved: np.ndarray, variances: Floats) -> Covariance:
     """Give a feature that the class never shows the variance that it has overall."""
-    if not unobserved.any():
-        return estimate
     stand_ins = variances * unobserved
     return Covariance(estimate.values + (stand_ins if estimate.independent else np.diag(stand_ins)))
 
