@@ -10,7 +10,7 @@ from bdr_workbench.datasets.joining import stack
 from bdr_workbench.datasets.label_guess import name_score
 from bdr_workbench.datasets.labels import in_order_of, label_in, with_label, with_one_hot_label
 from bdr_workbench.datasets.layout import PREVIEW_COLUMNS, PREVIEW_ROWS, Findings
-from bdr_workbench.datasets.naming import named_split, own_name
+from bdr_workbench.datasets.naming import listed_split, named_split, own_name
 from bdr_workbench.datasets.plan import Plan, plan_classes, plan_test, plan_training
 from bdr_workbench.datasets.shaping import (
     COLUMNS,
@@ -28,7 +28,7 @@ from bdr_workbench.datasets.splits import (
     with_split_column,
     without_split,
 )
-from bdr_workbench.datasets.table import Column, Table, text_column
+from bdr_workbench.datasets.table import Column, Table, coded, text_column
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.datasets.wording import unique_names
 from bdr_workbench.errors import InputError
@@ -98,7 +98,7 @@ def _plans(
     if classes:
         training = plan_classes(classes, findings)
     elif features or (pool and pool != labels):
-        training = plan_training(pool, features, findings)
+        training = plan_training(pool, features, test_pool, findings)
     else:
         raise InputError("No variable is left for the features. Choose one for them.")
 
@@ -247,7 +247,22 @@ def _with_test_rows(rows: Variable, test: Plan, findings: Findings) -> Variable:
         gap = f"There are no labels for the test rows of {test_rows.name}. Open them too."
         missing = Column("", np.full(test_rows.shape[0], np.nan), test_gap=gap)
         test_rows = with_label(test_rows, missing, label.name)
+    if label.aside and not test.per_class:
+        test_rows = _with_classes_by_number(test_rows, label.texts or ())
     return stack([rows, test_rows], findings, is_test=True)
+
+
+def _with_classes_by_number(test_rows: Variable, classes: Sequence[str]) -> Variable:
+    """Test rows labelled 1 and 2 are of the classes called class1 and class2."""
+    *features, label = test_rows.columns
+    names = {"".join(filter(str.isdecimal, name)).lstrip("0") or "0": name for name in classes}
+    if label.texts is not None or label.few_values is None or len(names) < len(classes):
+        return test_rows
+    codes, numbers = coded(label)
+    if not numbers or not set(numbers) <= set(names):
+        return test_rows
+    named = text_column(label.name, codes, [names[number] for number in numbers])
+    return replace(test_rows, columns=(*features, named))
 
 
 def assemble(
@@ -271,6 +286,10 @@ def assemble(
         findings.assumptions.append(f"test rows from {listed(v.name for v in test.variables)}")
         rows = _with_test_rows(rows, test, findings)
         is_test = np.arange(rows.shape[0]) >= training_rows
+    elif findings.given.split_column is None and (split := listed_split(spare, training_rows)):
+        is_test, lists = split
+        findings.assumptions.append(f"test rows listed in {quoted(lists[-1].name)}")
+        spare = [variable for variable in spare if variable not in lists]
     rows, vocabulary = _with_feature_names(rows, spare)
     if vocabulary is not None:
         spare.remove(vocabulary)
@@ -283,7 +302,7 @@ def assemble(
 
     columns = with_one_hot_label(rows, findings).columns
     table = Table(name, columns, is_test, unused=tuple(variable.name for variable in spare))
-    return with_images(table if test is not None else with_split_column(table, findings))
+    return with_images(table if is_test is not None else with_split_column(table, findings))
 
 
 def _check_files_used(spare: Sequence[Variable], used: Sequence[Variable], found: Findings) -> None:

@@ -82,6 +82,11 @@ def _has_a_class_per_column(table: Variable) -> bool:
 def _guess(variable: Variable) -> str:
     if variable.array is None:
         return COLUMNS if _has_a_class_per_column(variable) else ""
+    if len(variable.shape) == 4:  # images, a number of each class; or in colour, and of no class
+        end = -1 if variable.column_major else 0
+        is_colour = min(variable.shape) <= 3
+        place = LAST_AXIS if variable.column_major else FIRST_AXIS
+        return "" if is_colour or variable.shape[end] > MAX_CLASSES else place
     if len(variable.shape) != 3:
         return ""
     first, middle, last = variable.shape
@@ -164,4 +169,5 @@ def orientation_in_class(variable: Variable, place: str, findings: Findings) -> 
     if place == COLUMNS:
         return ROWS
     shape = variable.shape[1:] if place == FIRST_AXIS else variable.shape[:-1]
-    return findings.given.samples_in or (COLUMNS if shape[-1] > shape[0] else ROWS)
+    is_last = variable.column_major if len(shape) > 2 else shape[-1] > shape[0]
+    return findings.given.samples_in or (COLUMNS if is_last else ROWS)

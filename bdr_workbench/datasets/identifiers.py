@@ -78,7 +78,9 @@ def reason_to_set_aside(table: Table, column: Column) -> str:
             count == 1 and np.isnan(column.values).mean() > 0.9
         ):
             return "remarks"
-        nearly_unique = count >= 10 and count > 0.8 * len(column)
+        nearly_unique = (count >= 10 and count > 0.8 * len(column)) or (
+            40 <= count <= MAX_CLASSES and count > 0.6 * np.isfinite(column.values).sum()
+        )
         return "names" if not column.stray and (nearly_unique or count > MAX_CLASSES) else ""
     if counts_rows(column.values):
         return "row numbers"

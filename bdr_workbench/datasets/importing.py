@@ -165,7 +165,10 @@ def import_text(text: str, layout: Layout = _GUESS, *, name: str = "Pasted table
 
     def make_table() -> Table:
         variables = read_source(Source(name, Path(name), text), findings)
-        named = [replace(v, name=name, path=Path(name), is_whole_file=True) for v in variables]
+        named = [
+            replace(v, name=v.name or name, path=Path(name), is_whole_file=not v.name)
+            for v in variables
+        ]
         return assemble(name, named, (), findings)
 
     return _import(make_table, findings)

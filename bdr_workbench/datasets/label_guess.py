@@ -12,12 +12,15 @@ from bdr_workbench.datasets.wording import words_of
 LABEL_WORDS = {
     *("class", "classes", "label", "labels", "target", "targets", "y", "species", "diagnosis"),
     *("outcome", "classification", "classlabel", "truth", "gnd", "lbl", "lab", "labs"),
-    *("klasse", "classe", "clase"),
+    *("klasse", "classe", "clase", "survived"),
 }
 _LIKELY_WORDS = {
     *("category", "type", "group", "variety", "cultivar", "response", "result", "decision"),
-    *("survived", "churn", "default", "spam", "digit", "letter", "status", "quality", "output"),
+    *("churn", "default", "spam", "digit", "letter", "status", "quality", "output"),
+    *("purchase", "purchased", "direction", "disease", "play", "admit", "admitted", "approved"),
+    *("fraud", "attrition"),
 }
+_SOURCE_WORDS = {"speaker", "subject", "patient", "session", "site", "batch", "fold", "year"}
 PLAINLY_NAMED, NAMED, HINTED = 7.0, 4.0, 2.5  # the points that a name can earn
 CLEAR_LEAD = 2.0
 
@@ -98,6 +101,7 @@ def _scores(table: Table, candidates: Sequence[Column]) -> list[float]:
         if column is kept[-1] and column.texts is None and class_like:
             points += 2.5 if len(distinct(column.values[:1000])) <= 3 else 0.5
         points -= 2 * (column.name.lower() in ("sex", "gender"))  # more often a feature
+        points -= 6 * (column.name.lower() in _SOURCE_WORDS)
         if column.texts is not None and not column.stray:
             points += 5 if len(texts) == 1 else 0 if column is kept[0] else 0.5
             points -= 3 * (vocabularies[column.texts] > 2)  # one of many y/n answers
@@ -130,18 +134,43 @@ def ranked_labels(table: Table, excluded: Collection[str] = ()) -> list[Column]:
     scores = _scores(table, candidates)
     ranked = sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])
     likely = [column for score, column in ranked if ranked[0][0] - score < CLEAR_LEAD]
-    return likely + _rivals_by_place(table, candidates, likely[0]) if len(likely) == 1 else likely
+    if len(likely) != 1:
+        return likely
+    best, first = likely[0], table.columns[0]
+    rivals = _rivals_by_place(table, candidates, best)
+    if rivals == [first] and (best.texts or (_is_grouped(first) and not _is_grouped(best))):
+        return [first, best]
+    return [best, *rivals]
+
+
+def _is_grouped(column: Column) -> bool:
+    """Whether the rows come one value after another, as the rows of classes often do."""
+    values = column.few_values  # twice over, with test rows under the training rows
+    return values is not None and int(np.count_nonzero(np.diff(column.values))) < 2 * len(values)
+
+
+def _is_letter(column: Column) -> bool:
+    return column.few_values is not None and set(map(len, column.texts or ())) == {1}
 
 
 def _rivals_by_place(table: Table, candidates: Sequence[Column], best: Column) -> list[Column]:
     """Among several columns of codes, coming last is little to go on: an unnamed first column may
     be the label as well, and so may a yes/no column when the last has many values."""
-    if best.texts is not None or name_score(best.name) or best.test_gap:
+    if name_score(best.name) or best.test_gap:
         return []
+    if best.texts is not None:
+        letters = [c for c in candidates if _is_letter(c)]
+        are_all_letters = len(letters) > 5 and best in letters and letters[0] is table.columns[0]
+        is_decision = are_all_letters and len(letters[0].texts or ()) == 2 < len(best.texts) - 1
+        return letters[:1] if is_decision else []
     codes = [c for c in candidates if c is not best and looks_like_classes(c)]
     count = {c: len(c.few_values) for c in (best, *codes) if c.few_values is not None}
     if not best.name.startswith("column "):
-        return [c for c in codes if count[best] > 12 or count[c] == 2 < count[best] - 3]
+        return [
+            c
+            for c in codes
+            if count[best] > 12 or count[c] == 2 < count[best] - (1 if c.texts else 3)
+        ]
     is_one_of_many = any(count[c] == count[best] for c in codes[1:])
     first = [c for c in codes if c is table.columns[0] and count[c] <= min(3, count[best])]
     return first if is_one_of_many else []

@@ -18,7 +18,7 @@ from bdr_workbench.datasets.label_guess import (
 )
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CLASSES, MAX_COLUMNS
-from bdr_workbench.datasets.naming import label_name_score
+from bdr_workbench.datasets.naming import PARAMETER_WORDS, bare_words, is_called, label_name_score
 from bdr_workbench.datasets.shaping import (
     COLUMNS,
     ROWS,
@@ -143,7 +143,10 @@ def with_one_hot_label(table: Variable, findings: Findings) -> Variable:
         rest = [column for column in columns if column not in block]
         is_named = table.has_header and label.name != "class" and name_score(label.name) >= NAMED
         if not is_named and (rivals := [c for c in rest if looks_like_classes(c)]):
-            if any(name_score(c.name) or c.texts for c in rivals) or len(rivals) > 3:
+            are_pixels = len(block) >= 5 and len(rivals) >= 64
+            if any(name_score(c.name) or c.texts for c in rivals) or (
+                len(rivals) > 3 and not are_pixels
+            ):
                 return table  # the block is more likely a categorical feature
             findings.doubts.append(
                 f"{listed(c.name for c in block)} were read as a one-hot label, but "
@@ -161,7 +164,8 @@ def find_labels(
     """The variable likeliest to label the samples, followed by any that are nearly as likely."""
     scores = {}
     for other in pool:
-        label = None if other is main else label_in(other, samples, findings)
+        is_parameter = is_called(other, PARAMETER_WORDS) and not other.is_whole_file
+        label = None if other is main or is_parameter else label_in(other, samples, findings)
         if label is None or is_measured(label):
             continue
         named, plain = label_name_score(other), looks_like_classes(label)
@@ -169,8 +173,9 @@ def find_labels(
             # Two vectors of counts are two classes, not values and their labels.
             values = as_table(main, ROWS, findings).columns[0]
             plain = plain and len(np.unique(label.values)) <= 10 and not _are_counts(values)
-        if plain or named >= NAMED:
-            scores[other] = named + 4 * plain + (label.texts is not None)
+        if (plain and samples > 3) or named >= NAMED:
+            is_twin = bare_words(other)[1:] == bare_words(main)[1:] != []  # y2 beside X2
+            scores[other] = named + 4 * plain + (label.texts is not None) + 2 * is_twin
     ranked = sorted(scores, key=lambda variable: -scores[variable])
     return [variable for variable in ranked if scores[ranked[0]] - scores[variable] < CLEAR_LEAD]
 

@@ -1,7 +1,12 @@
 """What the name of a variable or file says about its part in the data."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from bdr_workbench.arrays import Booleans
 from bdr_workbench.datasets.label_guess import PLAINLY_NAMED, name_score
-from bdr_workbench.datasets.splits import split_of, without_split
+from bdr_workbench.datasets.splits import TEST, TRAIN, split_of, without_split
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.datasets.wording import words_of
 
@@ -46,3 +51,16 @@ def label_name_score(variable: Variable) -> float:
     if words[-1:] in (["y"], ["t"]) or variable.path.suffix in (".labels", ".label", ".y"):
         return PLAINLY_NAMED
     return 0 if "class" in words[:-1] else max(map(name_score, words), default=0)
+
+
+def listed_split(spare: Sequence[Variable], rows: int) -> tuple[Booleans, list[Variable]] | None:
+    """The test rows, if two vectors such as trainIdx and testIdx share out all the row numbers."""
+    vectors = {named_split(v): v for v in spare if len(v.columns) == 1}
+    if TRAIN not in vectors or TEST not in vectors:
+        return None
+    lists = [vectors[TRAIN], vectors[TEST]]
+    training, test = (variable.columns[0].values for variable in lists)
+    numbers = np.sort(np.append(training, test))
+    if numbers[0] not in (0, 1) or not np.array_equal(numbers, numbers[0] + np.arange(rows)):
+        return None
+    return np.isin(numbers, test), lists

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from bdr_workbench.datasets.class_axes import orientation_in_class, place_of_classes
 from bdr_workbench.datasets.label_guess import NAMED, PLAINLY_NAMED
 from bdr_workbench.datasets.labels import find_labels, is_plain_label, label_in, own_label
@@ -55,11 +57,16 @@ def _orientations(variable: Variable, findings: Findings) -> list[str]:
     return [COLUMNS, ROWS] if len(variable.shape) > 2 and variable.column_major else [ROWS, COLUMNS]
 
 
-def _usual_orientation(group: Sequence[Variable], findings: Findings) -> str:
+def _usual_orientation(
+    group: Sequence[Variable], findings: Findings, tests: Sequence[Variable] = ()
+) -> str:
     """Samples lie along the axis whose length varies, or else along the longer one."""
     main = group[0]
     ways = _orientations(main, findings)
     fitting = [way for way in ways if len({sample_size(v, way) for v in group}) == 1]
+    twins = [v for v in tests if bare_words(v) == bare_words(main) and not is_vector(v)]
+    sizes = {way: {sample_size(v, way) for v in (main, *twins)} for way in ways}
+    fitting = [way for way in fitting if len(sizes[way]) == 1] or fitting
     if len(fitting) < 2 or len(main.shape) > 2 or main.shape[1] <= main.shape[0]:
         return (fitting or ways)[0]
     if len(group) == 1:
@@ -131,9 +138,15 @@ def _are_alike(main: Variable, other: Variable, samples_in: str) -> bool:
     return sample_size(main, samples_in) == sample_size(other, samples_in)
 
 
+def _is_parameter(variable: Variable) -> bool:
+    array = variable.array
+    is_square = isinstance(array, np.ndarray) and array.shape == (len(array), len(array))
+    return is_called(variable, PARAMETER_WORDS) or (is_square and np.allclose(array, array.T))
+
+
 def _peers(main: Variable, pool: Sequence[Variable], findings: Findings) -> list[Variable]:
     """The variables that hold the same features as the main one, itself included."""
-    usable = [v for v in pool if v is main or v.is_whole_file or not is_called(v, PARAMETER_WORDS)]
+    usable = [v for v in pool if v is main or v.is_whole_file or not _is_parameter(v)]
     ways = _orientations(main, findings)
     return max(([v for v in usable if _are_alike(main, v, way)] for way in ways), key=len)
 
@@ -148,9 +161,9 @@ def _name_their_classes(peers: Sequence[Variable], samples_in: str) -> bool:
     return False
 
 
-def _plan_peers(peers: Sequence[Variable], findings: Findings) -> Plan:
+def _plan_peers(peers: Sequence[Variable], tests: Sequence[Variable], findings: Findings) -> Plan:
     """Tables with the same features are one class each, parts of one table, or rivals."""
-    parts = Plan(tuple(peers), samples_in=_usual_orientation(peers, findings))
+    parts = Plan(tuple(peers), samples_in=_usual_orientation(peers, findings, tests))
     is_in_parts = all(is_called(peer, PART_WORDS) for peer in peers)
     if is_in_parts or _name_their_classes(peers, parts.samples_in):
         return parts
@@ -215,7 +228,12 @@ def _is_feature(vector: Variable) -> bool:
     return label_name_score(vector) < NAMED or bare_words(vector) == ["y"]
 
 
-def plan_training(pool: Sequence[Variable], chosen: Sequence[Variable], findings: Findings) -> Plan:
+def plan_training(
+    pool: Sequence[Variable],
+    chosen: Sequence[Variable],
+    tests: Sequence[Variable],
+    findings: Findings,
+) -> Plan:
     """The plan for the training data. `chosen` are the features, if the user has named them."""
     candidates = [v for v in pool if v.name != findings.given.label_variable]
     main, *rest = chosen or _likeliest_first(candidates)
@@ -232,7 +250,7 @@ def plan_training(pool: Sequence[Variable], chosen: Sequence[Variable], findings
     _check_no_labels_left(main, [v for v in pool if v not in peers], findings)
     if not chosen:
         if len(peers) > 1:
-            return _plan_peers(peers, findings)
+            return _plan_peers(peers, tests, findings)
         _doubt(main, "data", [v for v in comparable if _promise(v) == _promise(main)], findings)
     if len(peers) == 1 and (place := place_of_classes(main, findings)):
         return Plan((main,), None, False, orientation_in_class(main, place, findings), place)

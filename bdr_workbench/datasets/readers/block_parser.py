@@ -82,7 +82,7 @@ class BlockParser:
     def parse_plain(self, data: bytes, dialect: Dialect) -> list[Piece] | None:
         """The block's columns, or None unless each line is plainly one whole row."""
         try:
-            pieces = None if dialect.joins_phrases else self.parse(data, dialect)
+            pieces = None if dialect.joins_phrases or dialect.frame else self.parse(data, dialect)
         except (ValueError, IndexError):
             return None
         if (

@@ -1,18 +1,14 @@
 """Text with a separator between the fields."""
 
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
-from bdr_workbench.datasets.grid import (
-    TOP_ROWS,
-    Grid,
-    as_variable,
-    as_written,
-    find_grid,
-    read_records,
-    read_rows,
-)
+from bdr_workbench.datasets.grid import TOP_ROWS, Grid, find_grid
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.readers.dialect import Dialect, choose_dialect
+from bdr_workbench.datasets.readers.sections import sections
+from bdr_workbench.datasets.records import as_variable, as_written, read_records, read_rows
 from bdr_workbench.datasets.text import HEAD_BYTES, Source
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.errors import InputError
@@ -25,7 +21,14 @@ def read(source: Source, findings: Findings) -> list[Variable]:
     try:
         if source.size <= HEAD_BYTES or findings.given.samples_in == "columns":
             records = list(dialect.records(source.text(), source.name, with_blank=True))
-            return [read_rows(records, source.name, "line", findings, dialect.usual_decimal)]
+            read_table = partial(
+                read_rows, unit="line", findings=findings, usual_decimal=dialect.usual_decimal
+            )
+            if findings.given.header_row is None and (blocks := sections(records)):
+                # A stored header row would apply to every block, so there must be none.
+                findings.settle("header_row", None)
+                return [replace(read_table(r, source.name), name=n) for n, r in blocks.items()]
+            return [read_table(records, source.name)]
         rows = dialect.records(source.head, source.name)
         top = list(islice(rows, 40))
         if top:

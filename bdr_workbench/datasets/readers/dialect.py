@@ -23,6 +23,13 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t| ])'[^'\n]*'(?:$|[,;\t| ])", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+(?:,\d+)?")
 _RULE = re.compile(r"[-=+|:\s]+")  # drawn under a header
+# What a framed line looks like, and what to take off it.
+_FRAMES = {
+    r".*\.\|\d+": r"\.\|\d+$",  # the end of a C4.5 row, with its number as a comment
+    r"[^;]*; *| *[\[(]+[^\[(]*[\])]+[,;]? *": (  # a matrix as MATLAB or Python spells it
+        r"^ *(?:\w+ *= *)?(?:array)?[\[(]+|[\])]+[,;]? *$|; *$"
+    ),
+}
 _SAMPLE_ROWS = 300
 _SAMPLE_CHARACTERS = 2**15
 
@@ -36,6 +43,7 @@ class Dialect:
     separator: str
     quote: str = '"'
     joins_phrases: bool = False  # a space inside a label or a time stamp separates nothing
+    frame: re.Pattern[str] | None = None  # what stands around the fields of each line
 
     @property
     def usual_decimal(self) -> str:
@@ -49,6 +57,8 @@ class Dialect:
 
         def lines() -> Iterator[str]:
             for line in io.StringIO(text):
+                if self.frame:
+                    line = self.frame.sub("", line)
                 if self.separator == " ":
                     line = line.replace("\t", " ").strip() + "\n"
                 if not pending and line.startswith(COMMENT_MARKS) and line.count(self.quote) % 2:
@@ -197,9 +207,20 @@ def _with_phrases(dialect: Dialect, sample: str, findings: Findings) -> Dialect:
     return replace(dialect, joins_phrases=True)
 
 
+def _frame_of(sample: str) -> re.Pattern[str] | None:
+    """What is around the fields of nearly every line, if anything is."""
+    lines = [line for line in sample[:_SAMPLE_CHARACTERS].split("\n")[:20] if line.strip()]
+    for framed, frame in _FRAMES.items():
+        if sum(bool(re.fullmatch(framed, line)) for line in lines) > 0.7 * len(lines):
+            return re.compile(frame, re.MULTILINE)
+    return None
+
+
 def choose_dialect(head: str, findings: Findings) -> Dialect:
     end = head.find("\n", _SAMPLE_CHARACTERS)
     sample = head if end < 0 or head.count("\n", 0, end) < 10 else head[:end]
+    frame = _frame_of(sample)
+    sample = frame.sub("", sample) if frame else sample
     quoted_lines = len(_SINGLE_QUOTED.findall(sample)) if "'" in sample else 0
     quote = "'" if '"' not in sample and quoted_lines >= sample.count("\n") / 2 > 0 else '"'
     findings.offer("separator", SEPARATORS)
@@ -208,5 +229,5 @@ def choose_dialect(head: str, findings: Findings) -> Dialect:
     if separator != ",":
         name = SEPARATORS.get(separator, quoted(separator)).lower()
         findings.assumptions.append(f"separated by {name}")
-    dialect = Dialect(separator, quote)
+    dialect = Dialect(separator, quote, frame=frame)
     return _with_phrases(dialect, sample, findings) if separator == " " else dialect

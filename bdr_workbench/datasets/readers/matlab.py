@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from bdr_workbench.datasets.grid import read_rows
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_array, check_cells
 from bdr_workbench.datasets.readers import mat5_check
+from bdr_workbench.datasets.records import read_rows
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, array_variables, as_cell
 from bdr_workbench.errors import InputError

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from bdr_workbench.datasets.grid import Record, read_rows
+from bdr_workbench.datasets.grid import Record
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
 from bdr_workbench.datasets.readers import sheet_check
+from bdr_workbench.datasets.records import read_rows
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, as_cell
 from bdr_workbench.errors import InputError

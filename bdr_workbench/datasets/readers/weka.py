@@ -57,7 +57,8 @@ class _Lines:
             if self.number <= self._header:
                 yield _plain_declaration(line.strip())
             else:  # Weka also takes spaces and tabs between values
-                yield line if "," in line or "{" in line else ",".join(_VALUE.findall(line))
+                row = line.rstrip().removesuffix(",")
+                yield row if "," in row or "{" in row else ",".join(_VALUE.findall(row))
 
 
 def _fault(source: Source, lines: _Lines, attributes: Sequence[tuple[str, Any]]) -> InputError:
