@@ -9,6 +9,8 @@ from bdr_workbench.arrays import Booleans, Floats, Integers
 
 LARGEST_CONDITION = 1e10
 _PANEL = 128  # rows of a triangular product taken at a time; the zeros beside them are skipped
+_THINNEST_PANEL = 6
+_ONE_THREAD = 400_000  # multiplications; BLAS splits a larger product, and stalls on a busy core
 
 
 class Covariance:
@@ -65,9 +67,10 @@ class Covariance:
         """W times offsets, which are feature × point."""
         if self.independent:
             return offsets / self.deviations[:, None]
-        whitened = np.empty(offsets.shape)
-        for start in range(0, len(offsets), _PANEL):
-            end = start + _PANEL
+        whitened, thin = np.empty(offsets.shape), _ONE_THREAD // max(offsets.size, 1)
+        panel = min(thin, _PANEL) if thin >= _THINNEST_PANEL else _PANEL
+        for start in range(0, len(offsets), panel):
+            end = start + panel
             np.matmul(self.whitener[start:end, :end], offsets[:end], out=whitened[start:end])
         return whitened
 

@@ -27,23 +27,18 @@ def held_out_gaussians(
     density, rescued = estimate_gaussians(shape, sample, settings)
     if rescued:
         return None
-    logs, doubtful = density.log_density(sample.points), np.zeros(len(sample.labels), dtype=bool)
-    if density.informative.any():
-        downdate = _shared if shape.shared else _separate
-        downdate(shape, density, sample, settings.unbiased, logs, doubtful)
-    return logs, doubtful
+    logs = density.log_density(sample.points)
+    if not density.informative.any():
+        return logs, np.zeros(len(sample.labels), dtype=bool)
+    downdate = _shared if shape.shared else _separate
+    return logs, downdate(shape, density, sample, settings.unbiased, logs)
 
 
 def _separate(
-    shape: Shape,
-    density: Gaussians,
-    sample: Sample,
-    unbiased: bool,
-    logs: Floats,
-    doubtful: Booleans,
-) -> None:
-    """Only the density of the row's own class changes."""
-    used = np.flatnonzero(density.informative)
+    shape: Shape, density: Gaussians, sample: Sample, unbiased: bool, logs: Floats
+) -> Booleans:
+    """Corrects `logs` in place, in each row's own class, and returns the doubtful rows."""
+    used, doubtful = np.flatnonzero(density.informative), np.zeros(len(sample.labels), dtype=bool)
     for index, (n, covariance) in enumerate(zip(sample.counts, density.covariances, strict=True)):
         rows, freedom = np.flatnonzero(sample.labels == index), n - unbiased
         stretch, growth = n / (n - 1), freedom / max(freedom - 1, 1)
@@ -60,16 +55,14 @@ def _separate(
             logs[index][block] = -0.5 * (terms + (normaliser + len(used) * np.log(growth)))
             if not kept.min() > least:
                 doubtful[block] = ~(kept.min(axis=0) > least)
+    return doubtful
 
 
 def _shared(
-    shape: Shape,
-    density: Gaussians,
-    sample: Sample,
-    unbiased: bool,
-    logs: Floats,
-    doubtful: Booleans,
-) -> None:
+    shape: Shape, density: Gaussians, sample: Sample, unbiased: bool, logs: Floats
+) -> Booleans:
+    """The same for one covariance, which changes the density of every class."""
+    doubtful = np.empty(len(sample.labels), dtype=bool)
     covariance, size = density.covariances[0], density.informative.sum()
     freedom = len(sample.labels) - unbiased * len(sample.classes)
     growth = freedom / max(freedom - 1, 1) if shape.estimated else 1.0
@@ -96,6 +89,7 @@ def _shared(
         squares -= 0.5 * (normaliser + log_volume)
         doubtful[block] = ~(kept > least) | (logs[:, block].min(axis=0) <= LOG_ZERO)
         np.maximum(squares, LOG_ZERO, out=logs[:, block])
+    return doubtful
 
 
 def _least_kept(covariance: Covariance) -> float:
