@@ -89,7 +89,7 @@ def read_records(
     read = [read_cells(name, cells, origin) for name, cells in columns]
     if findings.expected:
         spelled = ((line, list(map(spell_cell, cells))) for line, cells in records)
-        read = as_written(read, spelled, grid, findings)
+        read = as_written(read, every_row(spelled, grid), grid, findings)
     return as_variable(read, grid)
 
 
@@ -125,17 +125,22 @@ def read_rows(
     return replace(read_records(records, grid, findings, usual_decimal), is_turned=is_turned)
 
 
+def every_row(records: Iterable[Record], grid: Grid) -> Iterator[Sequence[Cell]]:
+    """The rows of data, and the empty rows under the header."""
+    below_header = replace(grid, first_line=grid.header_line + 1) if grid.header_line else grid
+    kept = (r for r in records if r[0] >= grid.first_line or is_blank(r[1]))
+    return (cells for _, cells in data_rows(kept, below_header, with_blank=True))
+
+
 def as_written(
-    columns: Sequence[Column], records: Iterable[Record], grid: Grid, findings: Findings
+    columns: Sequence[Column], rows: Iterator[Sequence[Cell]], grid: Grid, findings: Findings
 ) -> list[Column]:
     """The columns with the text of each cell, and with the empty rows that reading left out."""
     wanted, batches, filled_rows = len(columns[0]), [], []
-    below_header = replace(grid, first_line=grid.header_line + 1) if grid.header_line else grid
-    kept = (r for r in records if r[0] >= grid.first_line or is_blank(r[1]))
-    rows = (cells for _, cells in data_rows(kept, below_header, with_blank=True))
     while wanted and (batch := list(islice(rows, min(wanted, 1 + _BATCH_CELLS // grid.width)))):
-        batches.append(np.array(batch, dtype="T"))
-        filled_rows.append((np.strings.strip(batches[-1]) != "").any(axis=1))
+        cells = np.array(batch, dtype="T")
+        batches.append(cells)
+        filled_rows.append(((cells != "") & ~np.strings.isspace(cells)).any(axis=1))
         wanted -= int(filled_rows[-1].sum())
         findings.progress(1.0, f"Reading {grid.source}")
     # Under the table, only rows of empty fields count: empty lines may be mere padding.

@@ -63,7 +63,9 @@ class Column:
         """A run of cells, as they were written where that is known."""
         if self.written is not None:
             return list(self.written[rows].tolist())
-        return list(map(self.spell, self.values[rows].tolist()))
+        values = self.values[rows].tolist()
+        spelled = {value: self.spell(value) for value in set(values)}
+        return [spelled[value] for value in values]
 
     def spell(self, value: float) -> str:
         if value != value:

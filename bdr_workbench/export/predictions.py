@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from pathlib import Path
 
 import msgspec
@@ -72,13 +71,15 @@ def _ignore(fraction: float, text: str) -> None:
 
 
 def _lines(columns: Sequence[Column], rows: slice) -> str:
-    parts = []
-    for is_plain, run in groupby(columns, lambda column: _are_plain_numbers(column, rows)):
-        if is_plain:
-            parts.append(_numbers(np.column_stack([column.values[rows] for column in run])))
-        else:
-            parts += [_quoted(_safe_cells(column, rows)) for column in run]
-    return "\n".join(line or '""' for line in map(",".join, zip(*parts, strict=True))) + "\n"
+    parts = [
+        _numbers(column.values[rows])
+        if _are_plain_numbers(column, rows)
+        else _quoted(_safe_cells(column, rows))
+        for column in columns
+    ]
+    if len(parts) == 1:  # an empty line would be no row
+        parts = [[cell or '""' for cell in parts[0]]]
+    return "\n".join(map(",".join, zip(*parts, strict=True))) + "\n"
 
 
 def _are_plain_numbers(column: Column, rows: slice) -> bool:
@@ -87,10 +88,9 @@ def _are_plain_numbers(column: Column, rows: slice) -> bool:
 
 
 def _numbers(values: Floats) -> list[str]:
-    """Each row in the fewest digits that read back exactly; several times faster than repr."""
-    text = msgspec.json.encode(values.tolist()).decode()
-    text = text.replace(".0,", ",").replace(".0]", "]").replace("null", "")
-    return text[2:-2].split("],[")
+    """The fewest digits that read back exactly; several times faster than repr."""
+    text = msgspec.json.encode(values.tolist()).decode()[1:-1] + ","
+    return text.replace(".0,", ",").replace("null", "").split(",")[:-1]
 
 
 def _safe_cells(column: Column, rows: slice) -> list[str]:

@@ -55,6 +55,7 @@ SAME_TABLE = {
     "commented header and spaces": "# " + FILLED.replace(",", " "),
     "units row": "height,mass,drink\ncm,g,\n" + BODY,
     "rule under the header": "height,mass,drink\n-----------\n" + BODY,
+    "fenced": f"```csv\n{GERMAN}```\n",
     "size line": "6,2\n" + CLEAN,
     "empty rows": CLEAN.replace("\n4.5", "\n\n,,\n  \n4.5") + "\n\n",
     "trailing separators": CLEAN.replace("\n", ",\n"),

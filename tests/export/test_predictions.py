@@ -146,6 +146,12 @@ def test_the_original_cells_come_back_as_written(run, repeats):
     assert f"{3 * repeats:,} rows" in notes
 
 
+def test_a_large_plain_file_comes_back_as_written_too(run):
+    out, _ = run("id,a,b,\n" + '007,1.50,"2.0000000000000000",\n' * 40_000)
+    assert (set(out["id"]), set(out["a"])) == ({"007"}, {"1.50"})
+    assert_allclose(posteriors(out), [expected(NEW[1])] * 40_000)
+
+
 def test_the_training_data_s_missing_marker_holds_for_new_rows(run):
     out, _ = run("a,b\n1.5,-999\n", layout=Layout(missing=("-999",)))
     assert_allclose(posteriors(out), [expected(1.5, columns=[0])])

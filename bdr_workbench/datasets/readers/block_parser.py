@@ -21,6 +21,7 @@ from bdr_workbench.datasets.readers.dialect import Dialect
 
 _LONGEST_PACKED = 128
 _WIDE = 50
+_FEW_TEXTS = 5
 _TIDY = Dialect("\t")
 
 
@@ -106,11 +107,14 @@ def _is_retyped(kind: Any) -> bool:
 
 
 def _pieces(frame: pd.DataFrame, kinds: list[Any]) -> list[Piece]:
-    numbers: dict[int, Piece] = {}
-    if len(kinds) >= _WIDE:  # one copy of them all is quicker than a Series for each
-        numeric = [index for index, kind in enumerate(kinds) if kind.kind in "iuf"]
-        numbers = dict(zip(numeric, frame.take(numeric, axis=1).to_numpy(float).T, strict=True))
-    return [numbers[i] if i in numbers else _piece(frame[i]) for i in range(len(kinds))]
+    texts = [index for index, kind in enumerate(kinds) if kind.kind not in "iuf"]
+    if len(kinds) < _WIDE or len(texts) > _FEW_TEXTS:
+        return [_piece(column) for _, column in frame.items()]
+    # One copy of all the numbers is quicker than a Series for each column.
+    pieces = {index: _piece(frame[index]) for index in texts}
+    for index in texts:
+        frame.isetitem(index, 0.0)
+    return [pieces.get(index, own) for index, own in enumerate(frame.to_numpy(float).T)]
 
 
 def _piece(column: "pd.Series[float]") -> Piece:

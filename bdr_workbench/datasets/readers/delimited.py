@@ -8,7 +8,13 @@ from bdr_workbench.datasets.grid import TOP_ROWS, Grid, find_grid
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.readers.dialect import Dialect, choose_dialect
 from bdr_workbench.datasets.readers.sections import sections
-from bdr_workbench.datasets.records import as_variable, as_written, read_records, read_rows
+from bdr_workbench.datasets.records import (
+    as_variable,
+    as_written,
+    every_row,
+    read_records,
+    read_rows,
+)
 from bdr_workbench.datasets.text import HEAD_BYTES, Source
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.errors import InputError
@@ -51,6 +57,9 @@ def read_grid(source: Source, dialect: Dialect, grid: Grid, findings: Findings) 
     with source.open_lines() as stream:
         columns = BlockReader(stream, dialect, grid, findings).read(source.head)
     if findings.expected:
-        every = dialect.records(source.text(), source.name, with_blank=True)
-        columns = as_written(columns, every, grid, findings)
+        text = source.text()
+        rows = dialect.plain_rows(text, grid, len(columns[0])) or every_row(
+            dialect.records(text, source.name, with_blank=True), grid
+        )
+        columns = as_written(columns, rows, grid, findings)
     return as_variable(columns, grid)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from bdr_workbench.datasets import numerals
-from bdr_workbench.datasets.grid import Record
+from bdr_workbench.datasets.grid import Grid, Record
 from bdr_workbench.datasets.header import COMMENT_MARKS, is_blank, is_comment, kind_of
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.readers import spaced_words
@@ -22,7 +22,7 @@ SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spa
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t| ])'[^'\n]*'(?:$|[,;\t| ])", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+(?:,\d+)?")
-_RULE = re.compile(r"[-=+|:\s]+")  # drawn under a header
+_RULE = re.compile(r"[-=+|:\s]+|```\w*\s*")  # drawn under a header, or Markdown's fence
 # What a framed line looks like, and what to take off it.
 _FRAMES = {
     r".*\.\|\d+": r"\.\|\d+$",  # the end of a C4.5 row, with its number as a comment
@@ -31,6 +31,7 @@ _FRAMES = {
     ),
 }
 _SAMPLE_ROWS = 300
+_FEWEST_SAMPLED = 20
 _SAMPLE_CHARACTERS = 2**15
 
 
@@ -63,7 +64,7 @@ class Dialect:
                     line = line.replace("\t", " ").strip() + "\n"
                 if not pending and line.startswith(COMMENT_MARKS) and line.count(self.quote) % 2:
                     line = line.replace(self.quote, "")
-                if not pending and "---" in line and _RULE.fullmatch(line):
+                if not pending and ("---" in line or "```" in line) and _RULE.fullmatch(line):
                     line = "\n"
                 pending.append(line)
                 yield line
@@ -84,6 +85,15 @@ class Dialect:
                 f"A field that starts on line {line} of {source} does not end properly. "
                 "Close or remove its quote, or choose another separator."
             ) from error
+
+    def plain_rows(self, text: str, grid: Grid, rows: int) -> Iterator[list[str]] | None:
+        """The rows of data, with no checks, if there are just as many lines as rows."""
+        lines = text.count("\n") + (not text.endswith("\n")) - (grid.first_line - 1)
+        is_adjacent = grid.first_line == grid.header_line + 1
+        if lines != rows or not is_adjacent or self.separator == " " or self.frame:
+            return None
+        body = islice(io.StringIO(text), grid.first_line - 1, None)
+        return (cells[: grid.width] for cells in self._reader(body))
 
     def _reader(self, lines: Iterator[str], strict: bool = False) -> Iterator[list[str]]:
         return csv.reader(
@@ -218,7 +228,8 @@ def _frame_of(sample: str) -> re.Pattern[str] | None:
 
 def choose_dialect(head: str, findings: Findings) -> Dialect:
     end = head.find("\n", _SAMPLE_CHARACTERS)
-    sample = head if end < 0 or head.count("\n", 0, end) < 10 else head[:end]
+    lines = max(_FEWEST_SAMPLED, head.count("\n", 0, end) + 1)
+    sample = head if end < 0 else "\n".join(head.split("\n", lines)[:lines])
     frame = _frame_of(sample)
     sample = frame.sub("", sample) if frame else sample
     quoted_lines = len(_SINGLE_QUOTED.findall(sample)) if "'" in sample else 0
