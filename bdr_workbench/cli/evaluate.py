@@ -1,43 +1,67 @@
-"""The command `evaluate`."""
+"""The command `evaluate`, and the options that say how a rule is judged."""
 
 import json
 from argparse import ArgumentParser, Namespace, _MutuallyExclusiveGroup
 from dataclasses import replace
+from typing import Any
 
 from bdr_workbench.cli import reports
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.folds import cross_validate
-
-_DEFAULT_FOLDS = 5
+from bdr_workbench.model.folds import method_objection, unit_count, with_fold_by
+from bdr_workbench.model.numbers import parse_number
+from bdr_workbench.model.performance import nothing_to_judge, performance_of
+from bdr_workbench.phrases import listed, quoted
 
 
 def add_validation_options(parser: ArgumentParser, method: _MutuallyExclusiveGroup) -> None:
     method.add_argument("--training", action="store_true", help="use the training rows")
     method.add_argument("--folds", type=int, metavar="N", help="N seeded, stratified folds")
+    method.add_argument("--leave-one-out", action="store_true", help="refit without each row")
+    method.add_argument("--hold-out", metavar="SHARE", help="hold out a share, such as 0.3")
+    parser.add_argument("--seed", type=int, metavar="N", help="of the folds or the hold-out")
+    parser.add_argument("--positive", metavar="CLASS", help="the class set against the rest")
 
 
 def with_validation(analysis: Analysis, options: Namespace) -> Analysis:
+    changes = _changes(options)
+    project = replace(analysis.project, validation=replace(analysis.project.validation, **changes))
     if options.training:
-        return analysis.following(replace(analysis.project, judged="training"))
+        project = replace(project, judged="training")
+    if options.fold_by:
+        project = with_fold_by(project, project.source.table.column(options.fold_by).name)
+    same_fit = project.fit_request == analysis.fitted.request
+    analysis = analysis.following(project) if same_fit else Analysis(project)
+    if "method" in changes and (objection := method_objection(analysis, changes["method"])):
+        raise InputError(f"{objection} Use --training.")
+    if options.folds is not None and not 2 <= options.folds <= (most := unit_count(analysis)):
+        raise InputError(f"The number of folds must be from 2 to {most:,}, the rows or groups.")
+    if options.positive not in (None, *analysis.classes):
+        raise InputError(
+            f"There is no class {quoted(options.positive)}. Choose from {listed(analysis.classes)}."
+        )
     return analysis
 
 
 def evaluate(analysis: Analysis, notes: tuple[str, ...], options: Namespace) -> None:
-    report = _report(analysis, notes, options)
-    print(json.dumps(report) if options.json else reports.evaluation_text(report))
+    rowless = analysis.project.problem and nothing_to_judge(analysis)
+    performance = None if rowless else performance_of(analysis)
+    report = reports.evaluation(analysis, performance, notes + analysis.fitted.density.notes)
+    print(json.dumps(report) if options.json else reports.evaluation_text(report, analysis, performance))
 
 
-def _report(analysis: Analysis, notes: tuple[str, ...], options: Namespace) -> reports.Report:
-    typed = analysis.project.problem is not None
-    if not len(analysis.rows) and not typed:
-        raise InputError("No class has enough rows for one decision. Use fewer observations.")
-    if options.folds is None and (options.training or typed or analysis.dataset.test):
-        if not options.training:
-            analysis = analysis.following(replace(analysis.project, judged="test"))
-        method = "typed parameters" if typed else analysis.split
-        verdicts = analysis.verdicts() if len(analysis.rows) else None
-        return reports.evaluation(analysis, method, verdicts, notes + analysis.fitted.density.notes)
-    analysis = analysis.following(replace(analysis.project, judged="training"))
-    count = min(_DEFAULT_FOLDS, len(analysis.rows)) if options.folds is None else options.folds
-    return reports.evaluation(analysis, f"{count} folds", cross_validate(analysis, count), notes)
+def _changes(options: Namespace) -> dict[str, Any]:
+    methods = {
+        "training": options.training,
+        "folds": options.folds is not None,
+        "leave-one-out": options.leave_one_out,
+        "hold-out": options.hold_out is not None,
+    }
+    values = {
+        "method": next((name for name, given in methods.items() if given), None),
+        "folds": options.folds,
+        "held_share": None if options.hold_out is None else parse_number(options.hold_out),
+        "seed": options.seed,
+        "positive": options.positive,
+    }
+    return {name: value for name, value in values.items() if value is not None}

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from bdr_workbench.datasets import Dataset
-from bdr_workbench.model.analysis import Analysis, Verdicts
+from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.performance import Performance, model_risk_of, separation_of
+from bdr_workbench.model.scoreboard import model_section, scoreboard
 from bdr_workbench.phrases import counted
 
 Report = dict[str, Any]
@@ -40,17 +43,17 @@ def inspection(dataset: Dataset, notes: Sequence[str]) -> Report:
     }
 
 
-def evaluation(
-    analysis: Analysis, method: str, verdicts: Verdicts | None, notes: Sequence[str]
-) -> Report:
-    """With no rows to judge, their figures are null."""
+def evaluation(analysis: Analysis, performance: Performance | None, notes: Sequence[str]) -> Report:
+    """With no rows to judge, their figures are null. So is any rate that has no rows."""
+    analysis = performance.analysis if performance else analysis
     unseen = len(analysis.true_classes) - len(analysis.classes)
     unused = [f"With this loss, “{name}” is never chosen." for name in analysis.unused_actions]
-    scores = verdicts and verdicts.scores
+    scores, model = performance and performance.scores, model_risk_of(analysis)
+    typed = analysis.project.problem or performance is None
     report = {
-        "method": method,
+        "method": performance.plan.title if performance and not typed else "typed parameters",
         "model": analysis.fitted.family.name,
-        "rows": len(analysis.rows),
+        "rows": scores.rows if scores else 0,
         "classes": list(analysis.true_classes),
         "actions": list(analysis.loss.actions),
         "priors": analysis.priors.tolist() + [0.0] * unseen,
@@ -59,12 +62,44 @@ def evaluation(
         "error_rate": scores and scores.error_rate,
         "risk": scores and _number(scores.risk),
         "risk_at_priors": scores and _number(scores.risk_at_priors),
-        "notes": [*notes, *(verdicts.notes if verdicts else ()), *unused],
+        **(_further_scores(performance) if performance else {}),
+        "model_risk": model
+        and {
+            "value": _number(model.value),
+            "standard_error": _number(model.standard_error),
+            "confusion": model.confusion.tolist(),
+            "method": model.method,
+        },
+        "notes": [*notes, *(performance.notes if performance else ()), *unused],
     }
+    if apart := separation_of(analysis):
+        report["separation"] = {name: _number(value) for name, value in asdict(apart).items()}
     if cells := analysis.cells:
-        report["model_risk"] = {"value": _number(cells.risk), "standard_error": 0}
         report["p_correct"] = cells.correct
     return report
+
+
+def _further_scores(performance: Performance) -> Report:
+    interval, outcomes, roc = performance.interval, performance.outcomes, performance.roc
+    (action, constant), (log_loss, brier) = performance.best_constant, performance.log_loss_and_brier
+    return {
+        "risk_interval": interval and list(interval),
+        "training_risk": performance.training and _number(performance.training.risk),
+        "map_risk": _number(performance.map_risk),
+        "best_constant": {"action": action, "risk": _number(constant)},
+        "class_errors": performance.class_errors,
+        "reject_rate": performance.reject_rate,
+        "log_loss": _number(log_loss),
+        "brier": brier,
+        "positive": {
+            "class": performance.analysis.classes[performance.positive],
+            **asdict(outcomes),
+            "sensitivity": outcomes.sensitivity,
+            "specificity": outcomes.specificity,
+            "precision": outcomes.precision,
+            "roc_area": roc and roc.area,
+        },
+    }
 
 
 def inspection_text(report: Report) -> str:
@@ -82,29 +117,26 @@ def inspection_text(report: Report) -> str:
     )
 
 
-def evaluation_text(report: Report) -> str:
+def evaluation_text(report: Report, analysis: Analysis, performance: Performance | None) -> str:
     figures = []
-    if report["rows"]:
-        figures += [
-            ["errors", f"{report['errors']:,} of {report['rows']:,}"],
-            ["error rate", report["error_rate"]],
-            ["risk", report["risk"]],
-            ["risk at the priors", report["risk_at_priors"]],
-        ]
+    if performance:
+        figures.append(["errors", f"{report['errors']:,} of {report['rows']:,}"])
+        figures += [["risk", report["risk"]], ["risk at the priors", report["risk_at_priors"]]]
     if "p_correct" in report:
-        figures += [
-            ["risk if the model is true", report["model_risk"]["value"]],
-            ["P(correct) if the model is true", report["p_correct"]],
-        ]
+        figures.append(["P(correct) if the model is true", report["p_correct"]])
     rows = zip(report["classes"], report["priors"], report["confusion"] or (), strict=False)
     confusion = [[name, prior, *counts] for name, prior, counts in rows]
-    method = report["method"] + (" rows" if report["method"] in ("training", "test") else "")
+    sections = [*(scoreboard(performance) if performance else ()), model_section(analysis)]
     return _paragraphs(
-        f"{report['model']}, {method}" + ("" if report["rows"] else ", no rows to judge"),
+        f"{report['model']}, " + (performance.basis if performance else "no rows to judge"),
         _columns([["true \\ decided", "prior", *report["actions"]], *confusion])
         if confusion
         else "",
         _columns(figures),
+        *(
+            _columns([[each.title, ""], *([f"  {e.name}", e.text] for e in each.entries)])
+            for each in sections
+        ),
         _notes(report),
     )
 

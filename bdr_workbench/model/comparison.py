@@ -1,0 +1,101 @@
+"""Other models and settings, tried on the same folds."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bdr_workbench.datasets.layout import Progress
+from bdr_workbench.errors import InputError
+from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.fitted import Fitted
+from bdr_workbench.model.folds import Plan, method_objection, plan_of
+from bdr_workbench.model.held_out import Trial, trial_of, unwatched
+from bdr_workbench.model.performance import Performance
+from bdr_workbench.model.project import Project
+from bdr_workbench.theory.families import FAMILIES
+from bdr_workbench.theory.settings import Settings
+
+# Each ladder runs from the most flexible rule to the smoothest.
+LADDERS: dict[str, tuple[float, ...]] = {
+    "shrinkage": (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.4, 0.7, 1),
+    "k": (1, 3, 5, 7, 9, 11, 15, 21, 31, 45, 65, 101),
+    "bandwidth": (0.05, 0.1, 0.15, 0.2, 0.3, 0.45, 0.7, 1, 1.5, 2.5),
+    "components": (8, 6, 5, 4, 3, 2, 1),
+    "bins": (64, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2),
+}
+Dial = tuple[str, str]  # a model, and the setting of it that is tuned
+
+
+@dataclass(eq=False)
+class Candidate:
+    settings: Settings
+    analysis: Analysis | None = None  # None, like the trial, when it could not be fitted
+    trial: Trial | None = None
+    seconds: float = 0.0  # to fit and judge every fold
+    problem: str = ""
+
+    def under(self, project: Project, plan: Plan) -> "Standing":
+        """How it does with a project's priors and loss."""
+        if not (self.analysis and self.trial):
+            return Standing(self, None)
+        self.analysis = self.analysis.following(replace(project, settings=self.settings))
+        return Standing(self, Performance(self.analysis, plan, self.trial))
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    candidate: Candidate
+    performance: Performance | None
+
+
+def comparison_objection(analysis: Analysis) -> str | None:
+    return method_objection(analysis, "folds")
+
+
+def comparison_plan(analysis: Analysis) -> Plan:
+    """Never the test rows: a model that was chosen on them could not be judged on them."""
+    return plan_of(analysis, "hold-out" if plan_of(analysis).method == "hold-out" else "folds")
+
+
+def suitable_families(analysis: Analysis) -> list[str]:
+    """The quick ones first. With no numeric feature, most families are the same tables."""
+    numeric = analysis.data.sample.is_numeric.any()
+    names = [name for name, objection in analysis.data.objections.items() if not objection]
+    distinct = [name for name in names if numeric or FAMILIES[name].tabular]
+    return sorted(distinct, key=lambda name: FAMILIES[name].slow)
+
+
+def dials(analysis: Analysis) -> list[Dial]:
+    families = suitable_families(analysis)
+    return [(name, each) for name in families for each in FAMILIES[name].settings if each in LADDERS]
+
+
+def family_settings(analysis: Analysis) -> list[Settings]:
+    return [replace(analysis.project.settings, model=name) for name in suitable_families(analysis)]
+
+
+def dial_settings(analysis: Analysis, dial: Dial) -> list[Settings]:
+    model, option = dial
+    most = len(analysis.data.sample.labels) / 2 if option in ("k", "components") else float("inf")
+    changes: list[dict[str, Any]] = [{option: each} for each in LADDERS[option] if each <= most]
+    return [replace(analysis.project.settings, model=model, **each) for each in changes]
+
+
+def tried(
+    analysis: Analysis, settings: Settings, plan: Plan, progress: Progress = unwatched
+) -> Candidate:
+    project, start = replace(analysis.project, settings=settings), time.perf_counter()
+    try:
+        other = Analysis(project, Fitted(project.fit_request, analysis.fitted))
+        trial = trial_of(other, plan, progress)
+    except InputError as error:
+        return Candidate(settings, problem=str(error))
+    return Candidate(settings, other, trial, time.perf_counter() - start)
+
+
+def best_of(standings: list[Standing]) -> Standing | None:
+    """The least finite risk; of equals the last, which on a ladder is the smoothest."""
+    risks = {each: each.performance.risk for each in standings if each.performance}
+    least = min(risks.values(), default=0.0)
+    equals = [each for each, risk in risks.items() if risk - least <= 1e-12 * abs(least)]
+    return equals[-1] if equals else None

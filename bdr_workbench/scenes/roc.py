@@ -1,0 +1,111 @@
+"""One class against the rest at every threshold: the ROC, the cost curve and the risk."""
+
+import numpy as np
+
+from bdr_workbench.arrays import Floats
+from bdr_workbench.errors import InputError
+from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.numbers import short_number
+from bdr_workbench.model.performance import Performance, performance_of
+from bdr_workbench.phrases import quoted
+from bdr_workbench.scenes.charts import Chart, basis_caption, padded, positive_look, unit_axis
+from bdr_workbench.scenes.parts import shortened
+from bdr_workbench.scenes.scene import Area, Axis, Canvas, Line, Scene
+from bdr_workbench.theory.curves import Roc, logistic
+
+NO_STAKES = "It needs a miss and a false alarm to each cost a finite amount more than being right."
+
+
+def one_sided(name: str) -> str:
+    return f"The judged rows must hold both {quoted(name)} and another class."
+
+
+def roc_of(performance: Performance) -> Roc:
+    if performance.roc is None:
+        raise InputError(one_sided(performance.analysis.classes[performance.positive]))
+    return performance.roc
+
+
+def operating_point(performance: Performance) -> tuple[float, float]:
+    outcomes = performance.outcomes
+    return 1 - (outcomes.specificity or 0.0), outcomes.sensitivity or 0.0
+
+
+def roc_scene(analysis: Analysis, canvas: Canvas) -> Scene:
+    performance, theme, chart = performance_of(analysis), canvas.theme, Chart(canvas.theme)
+    roc, look, stakes = roc_of(performance), positive_look(performance, theme), performance.stakes
+    hull, point = roc.points[roc.hull], np.array(operating_point(performance))
+    chart.layers += [
+        Area(np.vstack([hull, [1, 0]]), look.colour, 0.08),
+        Line(np.array([[0.0, 0], [1, 1]]), theme.rule, 1.0),
+    ]
+    chart.curve("convex hull", hull, theme.faint_ink, 1.0)
+    chart.curve(f"ROC, area {short_number(roc.area, 4)}", roc.points, look.colour)
+    if stakes:
+        along = np.array([stakes.probability_cost, 1 - stakes.probability_cost])
+        chart.guide("equal cost", point + np.outer([-3, 3], along), theme.probe)
+    chart.rule(point)
+    return chart.scene(
+        unit_axis("false positive rate (1 − specificity)"),
+        unit_axis("true positive rate (sensitivity)"),
+        _caption(performance, "Whatever lies above the line of equal cost would cost less."),
+    )
+
+
+def cost_scene(analysis: Analysis, canvas: Canvas) -> Scene:
+    performance, theme, chart = performance_of(analysis), canvas.theme, Chart(canvas.theme)
+    curve, (alarms, hits) = roc_of(performance).cost_curve, operating_point(performance)
+    chart.curve("constant action", [[0, 0], [0.5, 0.5], [1, 0]], theme.faint_ink, 1.0)
+    chart.curve("best threshold", curve, positive_look(performance, theme).colour)
+    chart.guide("this threshold", [[0, alarms], [1, 1 - hits]], theme.probe)
+    cost = 0.0
+    if stakes := performance.stakes:
+        cost = stakes.probability_cost * (1 - hits) + (1 - stakes.probability_cost) * alarms
+        chart.rule([stakes.probability_cost, cost], "your priors and loss")
+    top = max(min(2.5 * curve[:, 1].max(), 0.5), 1.2 * cost, 0.02)
+    return chart.scene(
+        unit_axis("probability cost: the misses' share of prior × loss"),
+        Axis("normalised expected cost", padded([0, top])),
+        _caption(performance, "Each place across is one mix of priors and losses."),
+    )
+
+
+def threshold_scene(analysis: Analysis, canvas: Canvas) -> Scene:
+    performance, theme, chart = performance_of(analysis), canvas.theme, Chart(canvas.theme)
+    roc, look, stakes = roc_of(performance), positive_look(performance, theme), performance.stakes
+    if stakes is None or not stakes.are_finite:
+        raise InputError(NO_STAKES)
+    risks: Floats = stakes.risks(roc.points)
+    edges = np.concatenate([[1], logistic(roc.scores), [0]])
+    chart.curve("risk", np.column_stack([edges.repeat(2)[1:-1], risks.repeat(2)]), look.colour)
+
+    bayes, at_bayes = float(logistic(np.array(stakes.threshold))), roc.point_at(stakes.threshold)
+    least = np.flatnonzero(risks <= risks.min() + 1e-12 * np.abs(risks).max())
+    best = int(least[np.abs(least - at_bayes).argmin()])
+    place = (edges[best] + edges[best + 1]) / 2
+    # The ends, where every row gets one decision, would flatten the part that matters.
+    middle = risks[roc.point_at(4.0) : roc.point_at(-4.0) + 1]
+    limits = padded([min(stakes.floor, risks[best]), risks[at_bayes], middle.max()])
+    chart.guide("", [[bayes, limits[0]], [bayes, limits[1]]], theme.probe)
+    chart.rule([bayes, risks[at_bayes]], f"Bayes threshold {short_number(bayes)}")
+    chart.dots(f"best here {short_number(place)}", [place, risks[best]], theme.ink, "diamond", 10)
+    return chart.scene(
+        unit_axis(f"threshold on P({shortened(look.name, 24)} | x)"),
+        Axis("risk", limits),
+        _caption(
+            performance,
+            f"The Bayes threshold has a risk of {short_number(risks[at_bayes])}. The best one has "
+            f"{short_number(risks[best])}, but was picked on these same rows.",
+        ),
+    )
+
+
+def _caption(performance: Performance, reading: str) -> str:
+    analysis = performance.analysis
+    caption = f"{basis_caption(performance)} {reading}"
+    if len(analysis.loss.actions) > 2 or len(analysis.true_classes) > 2:
+        caption += (
+            f" {quoted(analysis.classes[performance.positive])} against the rest, whose losses are "
+            "averaged; the rule has more actions, so it can differ from a threshold."
+        )
+    return caption
