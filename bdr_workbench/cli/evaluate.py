@@ -47,7 +47,11 @@ def evaluate(analysis: Analysis, notes: tuple[str, ...], options: Namespace) -> 
     rowless = analysis.project.problem and nothing_to_judge(analysis)
     performance = None if rowless else performance_of(analysis)
     report = reports.evaluation(analysis, performance, notes + analysis.fitted.density.notes)
-    print(json.dumps(report) if options.json else reports.evaluation_text(report, analysis, performance))
+    print(
+        json.dumps(report)
+        if options.json
+        else reports.evaluation_text(report, analysis, performance)
+    )
 
 
 def _changes(options: Namespace) -> dict[str, Any]:

@@ -81,7 +81,10 @@ def evaluation(analysis: Analysis, performance: Performance | None, notes: Seque
 
 def _further_scores(performance: Performance) -> Report:
     interval, outcomes, roc = performance.interval, performance.outcomes, performance.roc
-    (action, constant), (log_loss, brier) = performance.best_constant, performance.log_loss_and_brier
+    (action, constant), (log_loss, brier) = (
+        performance.best_constant,
+        performance.log_loss_and_brier,
+    )
     return {
         "risk_interval": interval and list(interval),
         "training_risk": performance.training and _number(performance.training.risk),

@@ -10,10 +10,11 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.fitted import Fitted
 from bdr_workbench.model.folds import Plan, method_objection, plan_of
 from bdr_workbench.model.held_out import Trial, trial_of, unwatched
+from bdr_workbench.model.numbers import short_number
 from bdr_workbench.model.performance import Performance
 from bdr_workbench.model.project import Project
 from bdr_workbench.theory.families import FAMILIES
-from bdr_workbench.theory.settings import Settings
+from bdr_workbench.theory.settings import OPTIONS, Settings
 
 # Each ladder runs from the most flexible rule to the smoothest.
 LADDERS: dict[str, tuple[float, ...]] = {
@@ -47,6 +48,21 @@ class Standing:
     candidate: Candidate
     performance: Performance | None
 
+    @property
+    def title(self) -> str:
+        return FAMILIES[self.candidate.settings.model or ""].title
+
+    @property
+    def choices(self) -> str:
+        """The settings that it reads and that are not left to the default."""
+        settings = self.candidate.settings
+        values = {name: getattr(settings, name) for name in FAMILIES[settings.model or ""].settings}
+        return ", ".join(
+            dict(OPTIONS[name].choices).get(value) or f"{name} {short_number(value)}"
+            for name, value in values.items()
+            if value != getattr(Settings(), name)
+        )
+
 
 def comparison_objection(analysis: Analysis) -> str | None:
     return method_objection(analysis, "folds")
@@ -67,7 +83,9 @@ def suitable_families(analysis: Analysis) -> list[str]:
 
 def dials(analysis: Analysis) -> list[Dial]:
     families = suitable_families(analysis)
-    return [(name, each) for name in families for each in FAMILIES[name].settings if each in LADDERS]
+    return [
+        (name, each) for name in families for each in FAMILIES[name].settings if each in LADDERS
+    ]
 
 
 def family_settings(analysis: Analysis) -> list[Settings]:
@@ -99,3 +117,19 @@ def best_of(standings: list[Standing]) -> Standing | None:
     least = min(risks.values(), default=0.0)
     equals = [each for each, risk in risks.items() if risk - least <= 1e-12 * abs(least)]
     return equals[-1] if equals else None
+
+
+def ranked(standings: list[Standing], key: str, descending: bool) -> list[Standing]:
+    """By “model”, “risk”, “error” or “time”. Those that could not be fitted come last."""
+    keys: dict[Standing, Any] = {
+        each: {
+            "model": each.title,
+            "risk": judged.risk,
+            "error": judged.scores.error_rate,
+            "time": each.candidate.seconds,
+        }[key]
+        for each in standings
+        if (judged := each.performance)
+    }
+    failed = [each for each in standings if each not in keys]
+    return sorted(keys, key=keys.__getitem__, reverse=descending) + failed

@@ -45,13 +45,18 @@ def histograms(analysis: Analysis) -> Histograms | None:
         edges = _edges(values[seen], len(sample.classes))
         places = np.linspace(edges[0], edges[-1], _CURVE_POINTS)
     counts = np.array(
-        [np.histogram(values[seen & (sample.labels == j)], edges)[0] for j in range(len(sample.classes))]
+        [
+            np.histogram(values[seen & (sample.labels == j)], edges)[0]
+            for j in range(len(sample.classes))
+        ]
     )
     heights = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     expected = np.exp(density.log_density(density.snapped(places[:, None])))
     if levels is not None and not discrete and len(levels) > 1:
         expected /= np.median(np.diff(levels))
-    return Histograms(edges, heights if discrete else heights / np.diff(edges), places, expected, discrete)
+    return Histograms(
+        edges, heights if discrete else heights / np.diff(edges), places, expected, discrete
+    )
 
 
 def _edges(values: Floats, class_count: int) -> Floats:
@@ -60,7 +65,11 @@ def _edges(values: Floats, class_count: int) -> Floats:
     span = float(distinct[-1] - distinct[0]) or abs(float(distinct[0])) or 1.0
     bars = np.clip(2 * np.sqrt(len(values) * np.sqrt(class_count) / 2), 8, _MOST_BARS)
     grain = np.diff(distinct).min(initial=span)
-    width = span / bars if grain < span / 1e6 or len(distinct) < 3 else grain * np.ceil(span / bars / grain)
+    width = (
+        span / bars
+        if grain < span / 1e6 or len(distinct) < 3
+        else grain * np.ceil(span / bars / grain)
+    )
     start = distinct[0] - min(grain, width) / 2 - width
     return np.asarray(start + width * np.arange(int(span / width) + 4))
 
@@ -76,10 +85,15 @@ def distance_quantiles(analysis: Analysis) -> list[Floats]:
     from scipy.special import gammaincinv
 
     sample = analysis.data.sample.numeric
-    density = analysis.fitted.density.marginal(np.flatnonzero(analysis.data.sample.is_numeric).tolist())
-    pairs = []
+    density = analysis.fitted.density.marginal(
+        np.flatnonzero(analysis.data.sample.is_numeric).tolist()
+    )
+    pairs: list[Floats] = []
     for index in range(len(sample.classes)):
-        points, shape = sample.points[sample.complete & (sample.labels == index)], density.ellipsoid(index)
+        points, shape = (
+            sample.points[sample.complete & (sample.labels == index)],
+            density.ellipsoid(index),
+        )
         freedom = np.count_nonzero(np.diag(shape[1])) if shape else 0
         if not (shape and freedom and len(points)):
             pairs.append(np.empty((0, 2)))

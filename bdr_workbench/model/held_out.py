@@ -1,4 +1,4 @@
-"""Log densities of judged rows, each from a fit that never saw it. No loss or prior changes them."""
+"""Log densities of judged rows, each from a fit that never saw it. No loss changes them."""
 
 import time
 from collections.abc import Iterable

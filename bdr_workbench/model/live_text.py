@@ -8,6 +8,7 @@ import numpy as np
 
 from bdr_workbench.model.analysis import Results
 from bdr_workbench.model.explanation import Explanation, explain
+from bdr_workbench.model.folds import plan_of
 from bdr_workbench.model.numbers import number_from_log, short_number
 from bdr_workbench.theory.closed_forms import Cells
 from bdr_workbench.theory.scores import Scores
@@ -25,6 +26,7 @@ class _Figures:
 
     def __init__(self, results: Results) -> None:
         self._results, self._analysis = results, results.analysis
+        self.scored = False  # whether any figure was measured on rows
 
     def risk(self) -> str:
         return short_number(self._analysis.headline_risk(self._scores))
@@ -83,6 +85,7 @@ class _Figures:
     def _scores(self) -> Scores:
         if self._results.whole is None:
             raise _Absent
+        self.scored = True
         return self._results.whole.scores
 
     @property
@@ -125,4 +128,10 @@ def filled_in(text: str, results: Results, escape: Callable[[str], str] = str) -
         except _Absent:
             return _ABSENT
 
-    return _PLACEHOLDER.sub(figure, text)
+    filled, analysis = _PLACEHOLDER.sub(figure, text), results.analysis
+    if figures.scored and plan_of(analysis).method != analysis.split:
+        filled += (
+            f"\n\n*These figures count the {analysis.case_noun}s, as the plots do. The headline "
+            "risk is measured differently.*"
+        )
+    return filled

@@ -90,6 +90,11 @@ def separation_of(analysis: Analysis) -> Separation | None:
     return gaussian_separation(analysis.fitted.density, analysis.priors)
 
 
+def rows_basis(analysis: Analysis) -> str:
+    by_hand = not analysis.fitted.is_estimated and not analysis.project.problem
+    return f"{analysis.case_noun}s" + ", edited model" * by_hand
+
+
 def positive_of(analysis: Analysis) -> int:
     name, classes = analysis.project.validation.positive, analysis.classes
     return classes.index(name) if name in classes else len(classes) - 1
@@ -118,11 +123,10 @@ class Performance:
     @property
     def basis(self) -> str:
         """What the figures were measured on, such as “held out, 5 folds”."""
-        analysis, plan = self.analysis, self.plan
+        plan = self.plan
         if plan.refits:
             return f"held out, {plan.title}" + (f" by {plan.fold_by}" if plan.fold_by else "")
-        by_hand = not analysis.fitted.is_estimated and not analysis.project.problem
-        return f"{analysis.case_noun}s" + ", model set by hand" * by_hand
+        return rows_basis(self.analysis)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -211,11 +215,6 @@ class Performance:
     def reliability(self) -> Floats:
         chances = self._belief.probabilities[self.positive]
         return curves.reliability(chances, self.labels == self.positive, self._row_weights)
-
-    def table_rows(self, truth: int, action: int) -> Integers:
-        """The rows in a cell of the confusion matrix."""
-        chosen = self.trial.cases[(self.labels == truth) & (self.decisions == action)]
-        return np.asarray(self.analysis.rows.table_rows[chosen])
 
     @cached_property
     def _belief(self) -> Posterior:

@@ -29,7 +29,9 @@ def percent(rate: float | None) -> str:
 
 
 def interval_text(interval: tuple[float, float] | None) -> str:
-    return " to ".join(short_number(end, 2 if abs(end) < 1 else 3) for end in interval or ()) or NONE
+    return (
+        " to ".join(short_number(end, 2 if abs(end) < 1 else 3) for end in interval or ()) or NONE
+    )
 
 
 def model_risk_text(risk: ModelRisk) -> str:
@@ -46,7 +48,10 @@ def scoreboard(performance: Performance) -> list[Section]:
     return [
         Section("Risk", _risks(performance)),
         Section("Decisions and posteriors", _rates(performance)),
-        Section(f"{performance.analysis.classes[performance.positive]} as positive", _outcomes(performance)),
+        Section(
+            f"{performance.analysis.classes[performance.positive]} as positive",
+            _outcomes(performance),
+        ),
         Section("Error per class", tuple(errors)),
     ]
 
@@ -61,7 +66,9 @@ def model_section(analysis: Analysis) -> Section:
     if apart := separation_of(analysis):
         bound = "An upper bound on the Bayes error, under a 0/1 loss."
         entries += [
-            Entry("d′", short_number(apart.d_prime), "The means' distance, in standard deviations."),
+            Entry(
+                "d′", short_number(apart.d_prime), "The means' distance, in standard deviations."
+            ),
             Entry("Bhattacharyya bound", short_number(apart.bhattacharyya), bound),
             Entry("Chernoff bound", short_number(apart.chernoff), bound),
         ]
@@ -132,7 +139,9 @@ def _outcomes(performance: Performance) -> tuple[Entry, ...]:
             "Other decisions, on rows of other classes and on rows of this one.",
         ),
         Entry("Sensitivity", percent(found.sensitivity), "The share of its rows that were found."),
-        Entry("Specificity", percent(found.specificity), "The share of the rest that were cleared."),
+        Entry(
+            "Specificity", percent(found.specificity), "The share of the rest that were cleared."
+        ),
         Entry("Precision", percent(found.precision), "The share of positives that were right."),
         Entry(
             "Area under the ROC",

@@ -24,7 +24,9 @@ def histogram_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         # A spike of the density must not flatten the bars.
         top = max(heights.max(), min(expected.max(), 2 * heights.max() or np.inf)) or 1.0
         roofs = floor + _LANE * heights / top
-        sides = np.column_stack([edges[:-1] + gap, edges[1:] - gap, np.full(len(gap), floor), roofs])
+        sides = np.column_stack(
+            [edges[:-1] + gap, edges[1:] - gap, np.full(len(gap), floor), roofs]
+        )
         chart.layers.append(Boxes(sides, (blend(theme.paper, look.colour, 0.35),) * len(sides)))
         chart.curve("", [[edges[0], floor], [edges[-1], floor]], theme.rule, 1.0)
         fitted = np.column_stack([found.places, floor + np.minimum(_LANE * expected / top, 0.98)])
@@ -34,7 +36,7 @@ def histogram_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         parts.feature_axis(feature, (float(edges[0]), float(edges[-1]))),
         Axis("", (-0.04 - len(ticks), 0.0), tuple(ticks[:: len(ticks) // 27 + 1])),
         f"{analysis.fitted.family.title}: each class's density of this feature "
-        f"({'dots' if found.discrete else 'line'}) over its training rows (bars), on its own scale.",
+        f"({'dots' if found.discrete else 'line'}) over its training rows (bars), scaled to fit.",
     )
 
 

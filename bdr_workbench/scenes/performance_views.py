@@ -40,7 +40,9 @@ PERFORMANCE_VIEWS = {
     "roc": PlotKind("ROC curve", roc.roc_scene, _one_sided),
     "cost-curve": PlotKind("Cost curve", roc.cost_scene, _one_sided),
     "threshold": PlotKind("Risk against threshold", roc.threshold_scene, _no_stakes),
-    "reject-curve": PlotKind("Error against reject rate", score_plots.reject_scene, nothing_to_judge),
+    "reject-curve": PlotKind(
+        "Error against reject rate", score_plots.reject_scene, nothing_to_judge
+    ),
     "calibration": PlotKind("Reliability diagram", score_plots.calibration_scene, nothing_to_judge),
     "learning-curve": PlotKind(
         "Learning curve",

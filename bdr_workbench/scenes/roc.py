@@ -55,7 +55,7 @@ def roc_scene(analysis: Analysis, canvas: Canvas) -> Scene:
 def cost_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     performance, theme, chart = performance_of(analysis), canvas.theme, Chart(canvas.theme)
     curve, (alarms, hits) = roc_of(performance).cost_curve, operating_point(performance)
-    chart.curve("constant action", [[0, 0], [0.5, 0.5], [1, 0]], theme.faint_ink, 1.0)
+    chart.curve("constant action", [[0.0, 0], [0.5, 0.5], [1.0, 0]], theme.faint_ink, 1.0)
     chart.curve("best threshold", curve, positive_look(performance, theme).colour)
     chart.guide("this threshold", [[0, alarms], [1, 1 - hits]], theme.probe)
     cost = 0.0

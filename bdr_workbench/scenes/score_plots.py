@@ -43,7 +43,8 @@ def model_confusion_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         f"model is true. Method: {risk.method}."
     )
     few = len(analysis.loss.actions) <= 5
-    texts = [percent(each) if few else f"{100 * each:.0f}%" for each in risk.confusion.flat]
+    chances = risk.confusion.ravel().tolist()
+    texts = [percent(each) if few else f"{100 * each:.0f}%" for each in chances]
     return _matrix(analysis, risk.confusion, texts, caption, canvas.theme)
 
 
@@ -56,7 +57,10 @@ def _matrix(
     chart, count = Chart(theme), len(analysis.classes)
     sides = np.array([[c, c, -r, -r] for r, c in cells]) + 0.485 * np.array([-1, 1, -1, 1])
     empty = blend(theme.paper, theme.rule, 0.18)
-    fills = (confusion_fill(*at, shares[at], count, theme) if shares[at] else empty for at in cells)
+    fills = (
+        confusion_fill(r, c, shares[r, c], count, theme) if shares[r, c] else empty
+        for r, c in cells
+    )
     chart.layers.append(Boxes(sides, tuple(fills)))
     if width <= _MOST_WRITTEN:
         chart.layers += [
@@ -65,7 +69,9 @@ def _matrix(
         ]
     room, stride = max(48 // width, 3), width // 27 + 1
     across = [(float(c), shortened(name, room)) for c, name in enumerate(analysis.loss.actions)]
-    down = [(-float(r), shortened(name, 14)) for r, name in enumerate(analysis.true_classes[:height])]
+    down = [
+        (-float(r), shortened(name, 14)) for r, name in enumerate(analysis.true_classes[:height])
+    ]
     return chart.scene(
         Axis("decided", (-0.52, width - 0.48), tuple(across[::stride])),
         Axis("true class", (0.48 - height, 0.52), tuple(down[::stride])),
@@ -112,9 +118,14 @@ def learning_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     if model and np.isfinite(model.value):
         shown.append(model.value)
         chart.guide("if the model is true", [[x, model.value] for x in limits], theme.probe)
-    for name, risks, colour in ("training", curve[:, 2], theme.faint_ink), ("held out", curve[:, 1], _RIGHT):
+    for name, risks, colour in (
+        ("training", curve[:, 2], theme.faint_ink),
+        ("held out", curve[:, 1], _RIGHT),
+    ):
         _dotted(chart, name, np.column_stack([places, risks]), colour)
-    ticks = tuple((place, f"{size:,.0f}") for place, size in zip(places.tolist(), curve[:, 0], strict=True))
+    ticks = tuple(
+        (place, f"{size:,.0f}") for place, size in zip(places.tolist(), curve[:, 0], strict=True)
+    )
     noun = "rows" if analysis.data.cases["training"].group_of is None else "groups"
     return chart.scene(
         Axis(f"{noun} fitted to", limits, ticks),
@@ -124,7 +135,9 @@ def learning_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     )
 
 
-def tuning_scene(standings: list[Standing], option: str, values: list[float], canvas: Canvas) -> Scene:
+def tuning_scene(
+    standings: list[Standing], option: str, values: list[float], canvas: Canvas
+) -> Scene:
     """`values` are all that will be tried, in rising order; each stands at its index."""
     chart, best, rows = Chart(canvas.theme), best_of(standings), {}
     for each in standings:

@@ -134,7 +134,8 @@ class Stakes:
     def risks(self, points: Floats) -> Floats:
         """At points of the ROC, for finite losses."""
         misses = self.positive_share * self.miss * (1 - points[:, 1])
-        return self.floor + misses + (1 - self.positive_share) * self.false_alarm * points[:, 0]
+        alarms = (1 - self.positive_share) * self.false_alarm * points[:, 0]
+        return np.asarray(self.floor + misses + alarms)
 
 
 def logistic(values: Floats) -> Floats:

@@ -122,7 +122,8 @@ def risk_interval(scores: Scores, at_priors: bool, usable: Booleans) -> tuple[fl
     counts, costs = scores.confusion[weights > 0], scores.costs[weights > 0]
     possible = (counts > 0) | (usable & np.isfinite(costs))
     weights = weights[weights > 0] if at_priors else np.ones(1)
-    counts, costs, possible = (each.reshape(len(weights), -1) for each in (counts, costs, possible))
+    shape = len(weights), -1
+    counts, costs, possible = counts.reshape(shape), costs.reshape(shape), possible.reshape(shape)
     below, above = (
         float(np.hypot.reduce(weights * _headroom(counts, sign * costs, possible)))
         for sign in (-1, 1)

@@ -1,21 +1,30 @@
-"""The results panel: empirical risk, errors and the confusion matrix."""
+"""The results panel: the held-out risk beside the training risk, and the confusion matrix."""
 
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bdr_workbench.controller import Controller
-from bdr_workbench.model.analysis import Results, Verdicts
+from bdr_workbench.errors import InputError
+from bdr_workbench.model.analysis import Results
+from bdr_workbench.model.held_out import TooSlow
 from bdr_workbench.model.numbers import short_number
+from bdr_workbench.model.performance import Performance
+from bdr_workbench.model.scoreboard import model_risk_text, percent
+from bdr_workbench.model.tallies import Tally, tallies
 from bdr_workbench.phrases import counted
 from bdr_workbench.scenes.parts import looks
-from bdr_workbench.scenes.style import blend
-from bdr_workbench.theory.scores import Scores
-from bdr_workbench.ui.grid_view import Cell, Grid, GridView
-from bdr_workbench.ui.theme import chrome
+from bdr_workbench.scenes.score_plots import confusion_fill
+from bdr_workbench.ui.grid_view import Cell, Grid, GridView, Index
+from bdr_workbench.ui.validation_form import MethodChoice
 from bdr_workbench.ui.widgets import (
     Choice,
     Label,
     Notice,
     Panel,
+    button,
     column,
     described,
     heading,
@@ -23,127 +32,183 @@ from bdr_workbench.ui.widgets import (
     scaled_font,
 )
 
-_SPLITS = (("test", "on the test rows"), ("training", "on the training rows"))
+_SPLITS = (("test", "the test rows"), ("training", "the training rows"))
+_OFFERED_FOLDS = 10
+
+
+def _line(name: str, tone: str = "faint") -> Label:
+    label = Label(tone=tone)
+    label.setObjectName(name)
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return label
 
 
 class ResultsPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "resultsPanel")
+        self._drawn = False  # nothing is validated before the window has been seen
+        self._tally: Tally | None = None
+        validation = controller.validation
+        self._method = MethodChoice(self, "methodChoice")
+        self._method.setMaximumWidth(160)
         self._split = Choice(lambda split: self.attempt(controller.data.judge_on, split), 14)
-        described(self._split, "Rows judged", "The rows that are scored and drawn", "splitChoice")
+        described(self._split, "Rows shown", "The rows in the plots and the table", "splitChoice")
         self._pending = Label(tone="caution")
         self._risk = described(
             Label(),
             "Empirical risk",
-            "The mean loss. With priors other than the sample's, each class's mean loss is "
-            "weighted by its prior.",
+            "The mean loss of the rule on all features. With priors other than the sample's, each "
+            "class's mean loss is weighted by its prior.",
             "riskLabel",
         )
         self._risk.setFont(scaled_font(self.font(), 1.7, bold=True))
-        self._basis, self._errors, self._plane = Label(tone="faint"), Label(), Label(tone="faint")
-        self._correct = Label(tone="faint")
-        self._correct.setObjectName("correctLabel")
-        self._errors.setObjectName("errorLabel")
-        self._plane.setObjectName("planeLabel")
-        for label in (self._risk, self._basis, self._errors, self._plane, self._correct):
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._rule = Choice(lambda _: self.refresh(), 12)
-        described(self._rule, "Rule", "The rule whose decisions the table counts", "confusionRule")
+        self._basis, self._training = _line("basisLabel", ""), _line("trainingLabel")
+        self._errors, self._model = _line("errorLabel", ""), _line("modelRiskLabel")
+        self._plane, self._correct = _line("planeLabel"), _line("correctLabel")
+        self._rule = Choice(lambda _: self.refresh(), 10)
+        described(self._rule, "Decisions", "The decisions that the table counts", "confusionRule")
         self._confusion = described(GridView(most_rows=7), "Confusion matrix", "", "confusionTable")
+        self._confusion.setAccessibleDescription("Click a cell, or press Enter, to select its rows")
+        for signal in (self._confusion.clicked, self._confusion.activated):
+            signal.connect(self._cell_chosen)
         self._notes = Notice("caution")
+        self._notes.setObjectName("resultNotes")
+
+        folds = partial(validation.set, "validation", method="folds", folds=_OFFERED_FOLDS)
+        offers = (
+            button(
+                f"Use {_OFFERED_FOLDS} folds", "Quicker, and nearly the same", folds, "useFolds"
+            ),
+            button("Run it anyway", "Do every refit", validation.wait_for_refits, "runAnyway"),
+        )
+        for offer in offers:
+            offer.setProperty("framed", True)
+        self._offers, self._judged, self._shown_rows = QWidget(), QWidget(), QWidget()
+        self._offers.setLayout(row(*offers, None))
+        self._shown_rows.setLayout(row(Label("Plots show", "faint"), self._split))
         titles = row(
             Label("true class ↓", "faint"), None, Label("decided →", "faint"), None, self._rule
         )
-        self._judged = QWidget()
         self._judged.setLayout(column(titles, self._confusion, spacing=0))
+        headline = row(self._risk, column(self._basis, self._training, spacing=0), spacing=12)
+        headline.setStretch(1, 1)
+        headline.setAlignment(self._risk, Qt.AlignmentFlag.AlignVCenter)
+        lines = self._errors, self._model, self._correct, self._plane
         self.setLayout(
             column(
-                row(heading("Result"), self._pending, None, self._split),
-                column(
-                    self._risk, self._basis, self._errors, self._plane, self._correct, spacing=2
-                ),
+                row(heading("Result"), self._pending, None, self._method),
+                column(headline, *lines, spacing=2),
                 self._judged,
+                self._shown_rows,
                 self.problem,
                 self._notes,
+                self._offers,
                 spacing=4,
             )
         )
 
-    def refresh(self) -> None:
-        results, pending = self.controller.results, self.controller.results_pending
-        analysis = results.analysis
-        if self.differs("pending", pending):
-            self._pending.setText("updating…" if pending else "")
-            for widget in (self._risk, self._errors):
-                widget.setEnabled(not pending)
-        if self.differs(
-            "choices", analysis.data, analysis.view.axes, self.controller.analysis.split
-        ):
-            self._split.offer(_SPLITS, self.controller.analysis.split)
-            self._split.setVisible(analysis.dataset.test is not None)
-            rules = ((False, "all features"), (True, "as plotted"))
-            self._rule.offer(rules, bool(self._rule.currentData()))
-            self._rule.setVisible(results.plane is not None)
-            self._plane.setVisible(results.plane is not None)
-        if self.differs("figures", results, self.theme, self._rule.currentData()):
-            verdicts = (results.plane if self._rule.currentData() else None) or results.whole
-            self._judged.setVisible(verdicts is not None)
-            self._errors.setVisible(verdicts is not None)
-            self._show_model_figures(results)
-            self._notes.say(" ".join(results.whole.notes) if results.whole else "")
-            if results.whole and verdicts:
-                self._show_figures(results, results.whole.scores)
-                self._show_confusion(results, verdicts)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._drawn:
+            self._drawn = True
+            QTimer.singleShot(0, self, self.controller.announce)
 
-    def _show_model_figures(self, results: Results) -> None:
-        """Exact figures for a discrete observation, which stand alone when there are no rows."""
-        cells = results.cells
+    def refresh(self) -> None:
+        controller, validation = self.controller, self.controller.validation
+        results, analysis = controller.results, controller.analysis
+        latest = validation.headline() if self._drawn else None
+        performance, waiting = validation.performance, latest is None or latest.pending
+        problem = latest.problem if latest and not waiting and results.whole else None
+        # Until held-out figures come, those on show are right for what they say they are.
+        stale = waiting if performance else controller.results_pending
+        if self.differs("pending", stale, waiting or controller.results_pending):
+            self._pending.setText("updating…" * (waiting or controller.results_pending))
+            for widget in (self._risk, self._errors):
+                widget.setEnabled(not stale)
+        if self.differs("choices", analysis.fitted, analysis.project.validation, analysis.split):
+            self._method.refresh()
+            self._method.setVisible(self._method.count() > 1)
+            self._split.offer(_SPLITS, analysis.split)
+            self._shown_rows.setVisible(analysis.dataset.test is not None)
+        chosen = self._rule.currentData()
+        if self.differs("figures", results, performance, problem, self.theme, chosen):
+            self._show_figures(results, performance, problem)
+        self._show_model(results, has_rows=self._tally is not None)
+
+    def _show_figures(
+        self, results: Results, performance: Performance | None, problem: InputError | None
+    ) -> None:
+        found = tallies(results, performance)
+        notes = performance.notes if performance else results.whole.notes if results.whole else ()
+        self._notes.say(" ".join((str(problem), *notes) if problem else notes))
+        self._offers.setVisible(isinstance(problem, TooSlow))
+        for widget in (self._judged, self._errors):
+            widget.setVisible(bool(found))
+        self._plane.setVisible("plotted" in found)
+        self._training.setVisible("training" in found)
+        chosen = self._rule.currentData()
+        chosen = chosen if chosen in found else "headline"
+        self._tally = found.get(chosen)
+        if self._tally is None:
+            return
+        self._rule.offer([(key, each.name) for key, each in found.items()], chosen)
+        self._rule.setVisible(len(found) > 1)
+        self._show_confusion(self._tally)
+        headline, scores = found["headline"], found["headline"].scores
+        self._risk.setText(f"Risk {short_number(headline.risk, 4)}")
+        self._basis.setText(headline.basis)
+        extra = int(scores.confusion[:, len(headline.analysis.classes) :].sum())
+        self._errors.setText(
+            f"{scores.errors:,} of {scores.rows:,} wrong ({percent(scores.error_rate)})"
+            + f", {extra:,} not classified" * bool(extra)
+        )
+        if training := found.get("training"):
+            self._training.setText(f"{short_number(training.risk, 4)} on {training.basis}")
+        if plotted := found.get("plotted"):
+            self._plane.setText(
+                f"Plotted rule ({counted(len(plotted.analysis.view.axes), 'feature')}): "
+                f"{short_number(plotted.risk)} on {plotted.basis}"
+            )
+
+    def _show_model(self, results: Results, has_rows: bool) -> None:
+        """The figures if the model is true, which stand alone when there are no rows."""
+        validation, cells = self.controller.validation, results.cells
+        latest = validation.model()
+        risk, current = latest.value and latest.value[0], validation.model_is_current
+        if not self.differs("model", risk, current, cells, has_rows, results.analysis.fitted):
+            return
         self._correct.setVisible(cells is not None)
         if cells:
-            self._correct.setText(
-                f"P(correct) {short_number(cells.correct, 4)} if the model is true"
-            )
-        if results.whole is None:
-            self._risk.setText(f"Risk {short_number(cells.risk, 4)}" if cells else "No rows")
-            remedy = "Draw some to measure the risk." if results.analysis.project.problem else ""
-            self._basis.setText("exact, if the model is true" if cells else remedy)
+            correct = short_number(cells.correct, 4)
+            self._correct.setText(f"P(correct) {correct} if the model is true")
+        text = model_risk_text(risk) if risk else "…"
+        self._model.setText(f"Risk {text} if the model is true")
+        self._model.setVisible(has_rows and (risk is not None or not current))
+        self._model.setEnabled(current)
+        self._model.setToolTip(f"The Bayes risk. Method: {risk.method}." if risk else "")
+        if not has_rows:
+            self._risk.setText(f"Risk {text}" if risk or not current else "No rows")
+            self._risk.setEnabled(current)
+            self._basis.setText("if the model is true" if risk else "")
 
-    def _show_figures(self, results: Results, scores: Scores) -> None:
-        analysis = results.analysis
-        self._risk.setText(f"Risk {short_number(analysis.headline_risk(scores), 4)}")
-        features = len(analysis.dataset.features)
-        basis = [
-            f"{analysis.case_noun}s",
-            f"all {features:,} features" if features > 1 else "1 feature",
-        ]
-        basis += ["at your priors"] * (analysis.project.priors.mode != "sample")
-        self._basis.setText(" · ".join(basis))
-        errors = (
-            f"{scores.errors:,} of {scores.rows:,} wrong ({short_number(100 * scores.error_rate)}%)"
-        )
-        extra = int(scores.confusion[:, len(analysis.classes) :].sum())
-        self._errors.setText(f"{errors}, {extra:,} not classified" if extra else errors)
-        if results.plane:
-            plotted = results.plane.scores
-            self._plane.setText(
-                f"Plotted rule ({counted(len(analysis.view.axes), 'feature')}): risk "
-                f"{short_number(analysis.headline_risk(plotted))}, {plotted.errors:,} wrong"
-            )
-
-    def _show_confusion(self, results: Results, verdicts: Verdicts) -> None:
-        analysis, theme, confusion = results.analysis, self.theme, verdicts.scores.confusion
-        totals, colours, class_count = confusion.sum(axis=1), chrome(theme), len(analysis.classes)
+    def _show_confusion(self, tally: Tally) -> None:
+        analysis = tally.analysis
+        theme, confusion, totals = self.theme, tally.scores.confusion, tally.scores.counts
 
         def cell(row: int, column: int) -> Cell:
             count = int(confusion[row, column])
             if not count:
                 return Cell("0", ink=theme.faint_ink)
-            hue = colours.accent if row == column else colours.cost
-            hue = theme.faint_ink if column >= class_count else hue
-            weight = round(0.1 + 0.22 * (count / int(totals[row])) ** 0.5, 2)
-            return Cell(f"{count:,}", str(count), blend(theme.paper, hue, weight))
+            share, classes = count / int(totals[row]), len(analysis.classes)
+            return Cell(
+                f"{count:,}", str(count), confusion_fill(row, column, share, classes, theme)
+            )
 
         rows = looks(analysis, analysis.true_classes, theme)
         self._confusion.show_grid(
             Grid(rows, looks(analysis, analysis.loss.actions, theme), cell, theme)
         )
+
+    def _cell_chosen(self, index: Index) -> None:
+        if self._tally:
+            select = self.controller.validation.select_cell
+            self.attempt(select, self._tally, index.row(), index.column())

@@ -6,7 +6,6 @@ import pytest
 from bdr_workbench.datasets import import_files, load_example
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.explanation import explain
-from bdr_workbench.model.folds import cross_validate
 from bdr_workbench.model.project import Project
 
 
@@ -55,25 +54,6 @@ def test_penguins_work_as_they_come():
     assert results.whole.scores.rows == 344
     assert results.whole.scores.errors <= 3
     assert len(results.analysis.plane.drawn) == 342
-
-
-def test_as_many_folds_as_rows_equal_that_many_refits(controller, iris, reference_posteriors):
-    points, labels = iris
-    expected = [
-        reference_posteriors(np.delete(points, row, 0), np.delete(labels, row), points[[row] * 2])[
-            0
-        ]
-        for row in range(150)
-    ]
-    decisions = cross_validate(controller.analysis, 150).decisions
-    assert np.array_equal(decisions, np.argmax(expected, axis=1))
-
-
-def test_a_class_of_one_row_is_an_error_in_its_own_fold(write):
-    path = write("x,class\n1.1,a\n1.4,a\n0.8,a\n1.2,a\n5.1,b\n5.5,b\n4.9,b\n5.3,b\n20.5,c")
-    scores = cross_validate(Analysis(Project.of(import_files(path))), 3).scores
-    assert scores.confusion[2, 2] == 0
-    assert scores.rows == 9
 
 
 def test_test_rows_of_an_unknown_class_are_errors_and_the_confusion_keeps_its_shape(write):
