@@ -34,7 +34,8 @@ def with_validation(analysis: Analysis, options: Namespace) -> Analysis:
     analysis = analysis.following(project) if same_fit else Analysis(project)
     if "method" in changes and (objection := method_objection(analysis, changes["method"])):
         raise InputError(f"{objection} Use --training.")
-    if options.folds is not None and not 2 <= options.folds <= (most := unit_count(analysis)):
+    most = unit_count(analysis)
+    if options.folds is not None and not 2 <= options.folds <= most:
         raise InputError(f"The number of folds must be from 2 to {most:,}, the rows or groups.")
     if options.positive not in (None, *analysis.classes):
         raise InputError(

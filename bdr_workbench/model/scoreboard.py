@@ -1,5 +1,6 @@
 """A performance spelled out for a reader, figure by figure."""
 
+import math
 from dataclasses import dataclass
 
 from bdr_workbench.model.analysis import Analysis
@@ -35,8 +36,14 @@ def interval_text(interval: tuple[float, float] | None) -> str:
 
 
 def model_risk_text(risk: ModelRisk) -> str:
-    error = f" ± {short_number(risk.standard_error, 1)}" if risk.standard_error else ""
-    return short_number(risk.value, 3 if error else 4) + error
+    """A simulated value has the decimals that its standard error supports."""
+    value, error = risk.value, risk.standard_error
+    if not error:
+        return short_number(value, 4)
+    if 1e-6 < error < 1:
+        decimals = -math.floor(math.log10(error))
+        return f"{value:.{decimals}f} ± {error:.{decimals}f}".replace("-", "−")
+    return f"{short_number(value)} ± {short_number(error, 1)}"
 
 
 def scoreboard(performance: Performance) -> list[Section]:

@@ -48,7 +48,7 @@ def roc_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     return chart.scene(
         unit_axis("false positive rate (1 − specificity)"),
         unit_axis("true positive rate (sensitivity)"),
-        _caption(performance, "Whatever lies above the line of equal cost would cost less."),
+        _caption(performance, "Points above the dashed line cost less."),
     )
 
 
@@ -57,16 +57,16 @@ def cost_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     curve, (alarms, hits) = roc_of(performance).cost_curve, operating_point(performance)
     chart.curve("constant action", [[0.0, 0], [0.5, 0.5], [1.0, 0]], theme.faint_ink, 1.0)
     chart.curve("best threshold", curve, positive_look(performance, theme).colour)
-    chart.guide("this threshold", [[0, alarms], [1, 1 - hits]], theme.probe)
+    chart.guide("", [[0, alarms], [1, 1 - hits]], theme.probe)
     cost = 0.0
     if stakes := performance.stakes:
         cost = stakes.probability_cost * (1 - hits) + (1 - stakes.probability_cost) * alarms
-        chart.rule([stakes.probability_cost, cost], "your priors and loss")
+        chart.rule([stakes.probability_cost, cost], "this rule")
     top = max(min(2.5 * curve[:, 1].max(), 0.5), 1.2 * cost, 0.02)
     return chart.scene(
-        unit_axis("probability cost: the misses' share of prior × loss"),
+        unit_axis("probability cost"),
         Axis("normalised expected cost", padded([0, top])),
-        _caption(performance, "Each place across is one mix of priors and losses."),
+        _caption(performance, "Across is the misses' share of prior × loss."),
     )
 
 
@@ -105,7 +105,7 @@ def _caption(performance: Performance, reading: str) -> str:
     caption = f"{basis_caption(performance)} {reading}"
     if len(analysis.loss.actions) > 2 or len(analysis.true_classes) > 2:
         caption += (
-            f" {quoted(analysis.classes[performance.positive])} against the rest, whose losses are "
-            "averaged; the rule has more actions, so it can differ from a threshold."
+            f" {quoted(analysis.classes[performance.positive])} against the rest, at mean losses; "
+            "with more than two actions the rule can differ."
         )
     return caption

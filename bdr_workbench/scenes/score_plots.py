@@ -25,7 +25,7 @@ _MOST_WRITTEN = 14  # columns whose cells have room for a number
 def confusion_fill(row: int, column: int, share: float, class_count: int, theme: Theme) -> Colour:
     """`share` is the cell's part of its row."""
     hue = theme.faint_ink if column >= class_count else _RIGHT if row == column else _WRONG
-    return blend(theme.paper, hue, round(0.1 + 0.26 * share**0.5, 2) if share else 0.0)
+    return blend(theme.paper, hue, round(0.1 * min(1000 * share, 1) + 0.26 * share**0.5, 2))
 
 
 def confusion_scene(analysis: Analysis, canvas: Canvas) -> Scene:
@@ -44,7 +44,8 @@ def model_confusion_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     )
     few = len(analysis.loss.actions) <= 5
     chances = risk.confusion.ravel().tolist()
-    texts = [percent(each) if few else f"{100 * each:.0f}%" for each in chances]
+    exact = few and not risk.standard_error
+    texts = [percent(each) if exact else f"{100 * each:.{int(few)}f}%" for each in chances]
     return _matrix(analysis, risk.confusion, texts, caption, canvas.theme)
 
 
@@ -58,7 +59,7 @@ def _matrix(
     sides = np.array([[c, c, -r, -r] for r, c in cells]) + 0.485 * np.array([-1, 1, -1, 1])
     empty = blend(theme.paper, theme.rule, 0.18)
     fills = (
-        confusion_fill(r, c, shares[r, c], count, theme) if shares[r, c] else empty
+        confusion_fill(r, c, float(shares[r, c]), count, theme) if shares[r, c] else empty
         for r, c in cells
     )
     chart.layers.append(Boxes(sides, tuple(fills)))

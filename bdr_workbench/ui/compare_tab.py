@@ -79,7 +79,9 @@ class CompareTab(Panel):
         )
         self.pane = FigurePane(TuningPlot(lambda place: adopt(comparing.ladder[place])))
         described(self.pane.view, "Tuning curve", "Click a value to use it", "tuningPlot")
-        self.pane.setMinimumHeight(230)
+        self.pane.setMinimumHeight(240)
+        for part in (self.table, self._message, self.pane):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
         top = row(self._run, self._summary, self._progress, self._cancel, spacing=10)
         top.setStretch(1, 1)

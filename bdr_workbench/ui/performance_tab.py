@@ -20,7 +20,7 @@ from bdr_workbench.ui.widgets import Choice, Label, Panel, column, described, ro
 _PLOTS = [(name, kind.title) for name, kind in PERFORMANCE_VIEWS.items()]
 _STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Left: -1}
 _HINTS = {
-    "roc": "Drag the point, or use the arrow keys, to set the losses that put the rule there.",
+    "roc": "Drag the point, or use the arrow keys, to set the loss.",
     "confusion": "Click a cell to select its rows.",
 }
 _SCORES_WIDTH = 244

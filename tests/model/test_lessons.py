@@ -15,7 +15,7 @@ from bdr_workbench.theory.closed_forms import hyperplane
 @pytest.fixture
 def figure(controller):
     def shown(name):
-        text = filled_in("{{" + name + "}}", controller.results_as_seen)
+        text = filled_in("{{" + name + "}}", controller.results_as_seen).split("\n")[0]
         return float(text.replace(",", "").replace("−", "-").removesuffix("%"))
 
     return shown
@@ -36,7 +36,11 @@ def test_every_figure_of_a_lesson_is_filled_in(controller, name):
 
 def test_other_braces_stay_as_typed_and_an_absent_figure_is_a_dash(controller):
     text = "{{x}} {{_scores}} {{risk | a}} {{prior | dog}} {{correct}} {{risk}}"
-    assert filled_in(text, controller.results) == "{{x}} {{_scores}} {{risk | a}} – – 0.02"
+    figures, footnote = filled_in(text, controller.results).split("\n\n")
+    assert figures == "{{x}} {{_scores}} {{risk | a}} – – 0.02"
+    assert "count the training rows" in footnote
+    controller.validation.set("validation", method="training")
+    assert filled_in(text, controller.results_as_seen) == figures
 
 
 def test_nearest_neighbour(controller, figure):

@@ -5,6 +5,7 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 def test_a_typed_loss_moves_regions_confusion_and_risk_together(user):
+    user.controller.validation.set("validation", method="training")
     before = user.pixels("regionsPlot"), user.pixels("posteriorPlot")
     user.type_in("lossTable", 2, 1, "20")
     assert user.cells("confusionTable")[1] == ["0", "44", "6"]

@@ -11,6 +11,7 @@ def tick(user, name, row):
 
 
 def test_the_model_is_chosen_from_the_list(user):
+    user.choose("methodChoice", "training")
     user.choose("modelChoice", "gaussian-identity")
     assert user["errorLabel"].text().startswith("11 of 150 wrong")
 
@@ -52,6 +53,7 @@ def test_a_prior_is_typed_and_dragged(user):
 
 
 def test_classes_are_switched_off_and_reordered(user):
+    user.choose("methodChoice", "training")
     tick(user, "classTable", 0)
     tick(user, "classTable", 1)
     assert "at least two classes" in user["parameterPanel"].problem.text()

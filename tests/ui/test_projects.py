@@ -22,7 +22,8 @@ def test_a_teacher_types_a_problem_writes_notes_and_hands_out_one_file(user, sta
     fill(user, "problemClasses", "cod, salmon")
     enter(user, "problemFeatures", "length")
     user.type_in("parameterTable", 0, 0, "-2")
-    assert user["riskLabel"].text() == "No rows"
+    assert user["riskLabel"].text() == "Risk 0.02275"  # Φ(−2)
+    assert user["basisLabel"].text() == "if the model is true"
     user.click("drawRows")
     assert user["errorLabel"].text().split()[1:3] == ["of", "1,000"]
     user.click("sourceTabs", user["sourceTabs"].tabRect(1).center())

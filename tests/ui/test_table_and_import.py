@@ -100,4 +100,4 @@ def test_a_table_opens_from_the_clipboard(user, iris_file):
     QApplication.clipboard().setText(iris_file.read_text().replace(",", "\t"))
     user.trigger("paste")
     assert "Pasted table" in user.window.windowTitle()
-    assert user["riskLabel"].text() == "Risk 0.02"
+    assert user["trainingLabel"].text() == "0.02 on training rows"

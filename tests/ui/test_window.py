@@ -20,7 +20,9 @@ AWKWARD = ["$5-$10", "<=50K", "<b>x</b>", "=1+1", "_other"]
 
 def test_the_first_screen_shows_iris_classified(user):
     assert "BDR Workbench" in user.window.windowTitle()
-    assert user["riskLabel"].text() == "Risk 0.02"
+    assert user["basisLabel"].text() == "held out, 5 folds"
+    assert user["trainingLabel"].text() == "0.02 on training rows"
+    user.choose("confusionRule", "training")
     assert user.cells("confusionTable") == [["50", "0", "0"], ["0", "48", "2"], ["0", "1", "49"]]
     assert isinstance(user["lossTable"], QTableView)
     assert user["modelChoice"].currentData() == "gaussian-full"
@@ -71,7 +73,7 @@ def test_a_bad_file_is_explained_with_no_dialog_and_iris_stays(start, write, tmp
     assert cause in user["problem"].text()
     assert user["problem"].isVisible()
     assert QApplication.activeModalWidget() is None
-    assert user["riskLabel"].text() == "Risk 0.02"
+    assert user["trainingLabel"].text() == "0.02 on training rows"
 
 
 def test_names_are_shown_as_typed(start, blobs_file):
