@@ -1,6 +1,5 @@
 """Other models and settings, tried on the same folds."""
 
-import time
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,7 +31,6 @@ class Candidate:
     settings: Settings
     analysis: Analysis | None = None  # None, like the trial, when it could not be fitted
     trial: Trial | None = None
-    seconds: float = 0.0  # to fit and judge every fold
     problem: str = ""
 
     def under(self, project: Project, plan: Plan) -> "Standing":
@@ -102,13 +100,13 @@ def dial_settings(analysis: Analysis, dial: Dial) -> list[Settings]:
 def tried(
     analysis: Analysis, settings: Settings, plan: Plan, progress: Progress = unwatched
 ) -> Candidate:
-    project, start = replace(analysis.project, settings=settings), time.perf_counter()
+    project = replace(analysis.project, settings=settings)
     try:
         other = Analysis(project, Fitted(project.fit_request, analysis.fitted))
         trial = trial_of(other, plan, progress)
     except InputError as error:
         return Candidate(settings, problem=str(error))
-    return Candidate(settings, other, trial, time.perf_counter() - start)
+    return Candidate(settings, other, trial)
 
 
 def best_of(standings: list[Standing]) -> Standing | None:
@@ -126,7 +124,7 @@ def ranked(standings: list[Standing], key: str, descending: bool) -> list[Standi
             "model": each.title,
             "risk": judged.risk,
             "error": judged.scores.error_rate,
-            "time": each.candidate.seconds,
+            "time": judged.trial.seconds,
         }[key]
         for each in standings
         if (judged := each.performance)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -40,6 +40,7 @@ class Trial:
     counts: Integers | None = None  # class × fit: the cases that each refit had
     fit_of: Integers | None = None  # per judged case
     notes: tuple[str, ...] = ()
+    seconds: float = 0.0  # for all refits at the median pace, which leaves out a first import
     _evidence: dict[PriorMode, tuple[Floats, int]] = field(default_factory=dict, init=False)
 
     def evidence(self, mode: PriorMode, priors: Floats) -> tuple[Floats, int]:
@@ -97,7 +98,7 @@ def refitted(
 ) -> Trial:
     """Estimate everything again for each fold, automatic settings too, and judge its cases."""
     sample, cases = analysis.data.sample, analysis.data.cases["training"]
-    judged, logs, counts, times = [], [], [], [time.thread_time()]
+    judged, logs, counts, times = [], [], [], [time.perf_counter()]
     for done, fold in enumerate(folds):
         progress(done / count, "Validating")
         if not fold.fitted_rows.any():
@@ -121,12 +122,13 @@ def refitted(
             logs.append(sum_by_group(members, slots[slots >= 0], len(fold.judged_cases)))
         judged.append(fold.judged_cases)
         counts.append(_case_counts(analysis, fold))
-        times.append(time.thread_time())
+        times.append(time.perf_counter())
         if done == _TIMED_FOLDS and (seconds := np.diff(times).min() * count) > patience:
             wait = f"{seconds:.0f} seconds" if seconds < 120 else f"{seconds / 60:,.0f} minutes"
             raise TooSlow(f"Leave-one-out needs {count:,} refits here, which take about {wait}.")
     fit_of = np.repeat(np.arange(len(judged)), list(map(len, judged)))
-    return _noted(analysis, np.concatenate(judged), np.hstack(logs), np.array(counts).T, fit_of)
+    trial = _noted(analysis, np.concatenate(judged), np.hstack(logs), np.array(counts).T, fit_of)
+    return replace(trial, seconds=float(np.median(np.diff(times))) * count)
 
 
 def _in_closed_form(analysis: Analysis, plan: Plan) -> Trial | None:

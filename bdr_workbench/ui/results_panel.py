@@ -11,7 +11,7 @@ from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Results
 from bdr_workbench.model.held_out import TooSlow
 from bdr_workbench.model.numbers import short_number
-from bdr_workbench.model.performance import Performance
+from bdr_workbench.model.performance import Performance, has_model_risk
 from bdr_workbench.model.scoreboard import model_risk_text, percent
 from bdr_workbench.model.tallies import Tally, tallies
 from bdr_workbench.phrases import counted
@@ -120,8 +120,10 @@ class ResultsPanel(Panel):
         problem = latest.problem if latest and not waiting and results.whole else None
         # Until held-out figures come, those on show are right for what they say they are.
         stale = waiting if performance else controller.results_pending
-        if self.differs("pending", stale, waiting or controller.results_pending):
-            self._pending.setText("updating…" * (waiting or controller.results_pending))
+        done = latest and latest.worker.activity and latest.worker.activity.fraction
+        busy = f"updating… {done:.0%}" if done else "updating…"
+        self._pending.setText(busy * (waiting or controller.results_pending))
+        if self.differs("stale", stale):
             for widget in (self._risk, self._errors):
                 widget.setEnabled(not stale)
         if self.differs("choices", analysis.fitted, analysis.project.validation, analysis.split):
@@ -182,7 +184,7 @@ class ResultsPanel(Panel):
             self._correct.setText(f"P(correct) {correct} if the model is true")
         text = model_risk_text(risk) if risk else "…"
         self._model.setText(f"Risk {text} if the model is true")
-        self._model.setVisible(has_rows and (risk is not None or not current))
+        self._model.setVisible(has_rows and has_model_risk(results.analysis))
         self._model.setEnabled(current)
         self._model.setToolTip(f"The Bayes risk. Method: {risk.method}." if risk else "")
         if not has_rows:

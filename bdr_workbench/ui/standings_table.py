@@ -122,7 +122,7 @@ class StandingsTable(GridView):
             standing, judged = rows[row], rows[row].performance
             candidate, texts = standing.candidate, [standing.title, *[NONE] * 4]
             if judged:
-                seconds = candidate.seconds
+                seconds = judged.trial.seconds
                 texts[1:] = (
                     short_number(judged.risk),
                     interval_text(judged.interval),
