@@ -18,7 +18,7 @@ from bdr_workbench.datasets.label_guess import (
 )
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CLASSES, MAX_COLUMNS
-from bdr_workbench.datasets.naming import PARAMETER_WORDS, bare_words, is_called, label_name_score
+from bdr_workbench.datasets.naming import bare_words, is_parameter, label_name_score
 from bdr_workbench.datasets.shaping import (
     COLUMNS,
     ROWS,
@@ -164,8 +164,7 @@ def find_labels(
     """The variable likeliest to label the samples, followed by any that are nearly as likely."""
     scores = {}
     for other in pool:
-        is_parameter = is_called(other, PARAMETER_WORDS) and not other.is_whole_file
-        label = None if other is main or is_parameter else label_in(other, samples, findings)
+        label = None if other is main or is_parameter(other) else label_in(other, samples, findings)
         if label is None or is_measured(label):
             continue
         named, plain = label_name_score(other), looks_like_classes(label)

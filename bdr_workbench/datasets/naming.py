@@ -14,7 +14,10 @@ FEATURE_WORDS = {
     *("x", "data", "features", "feature", "feat", "feats", "fea", "inputs", "input", "images"),
     *("image", "imgs", "samples", "patterns"),
 }
-PARAMETER_WORDS = {"mu", "mean", "means", "sigma", "cov", "covariance", "prior", "priors", "loss"}
+_PARAMETER_WORDS = {
+    *("mu", "mean", "means", "sigma", "cov", "covariance", "prior", "priors", "loss"),
+    *("parameters", "params"),
+}
 PART_WORDS = {"part", "batch", "fold", "chunk"}
 
 
@@ -35,6 +38,15 @@ def bare_words(variable: Variable) -> list[str]:
 
 def is_called(variable: Variable, words: set[str]) -> bool:
     return not words.isdisjoint(bare_words(variable))
+
+
+def is_parameter(variable: Variable) -> bool:
+    """Whether it is a mean, a covariance or the like that was saved beside the samples."""
+    array = variable.array
+    is_square = isinstance(array, np.ndarray) and array.shape == (len(array), len(array))
+    return not variable.is_whole_file and (
+        is_called(variable, _PARAMETER_WORDS) or (is_square and np.array_equal(array, array.T))
+    )
 
 
 def named_split(variable: Variable) -> str | None:

@@ -13,8 +13,7 @@ from bdr_workbench.datasets.labels import find_labels, in_order_of, label_in, wi
 from bdr_workbench.datasets.layout import Expected, Findings, Layout, Progress
 from bdr_workbench.datasets.limits import MAX_COLUMNS
 from bdr_workbench.datasets.naming import (
-    PARAMETER_WORDS,
-    is_called,
+    is_parameter,
     label_name_score,
     named_split,
     own_name,
@@ -27,7 +26,7 @@ from bdr_workbench.datasets.shaping import (
     is_vector,
     sample_size,
 )
-from bdr_workbench.datasets.splits import TEST, TRAIN, without_split
+from bdr_workbench.datasets.splits import TEST, VALIDATION, without_split
 from bdr_workbench.datasets.table import Column, Table, text_column
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.errors import InputError
@@ -54,6 +53,12 @@ class _Search:
         lookup = {name.casefold(): index for index, name in enumerate(names)}
         lookup |= {name: index for index, name in enumerate(names)}
         places = [lookup.get(name, lookup.get(name.casefold(), -1)) for name in self.wanted]
+        repeats = set(names) - {column.name for column in self.training.columns}
+        if twice := [name for name in self.wanted if f"{name} (2)" in repeats]:
+            raise InputError(
+                f"{table.name} has several columns called {listed(twice)}. Rename those that the "
+                "rule should not use."
+            )
         is_unnamed = all(name.startswith(("column ", "pixel ")) for name in self.wanted)
         if table.has_header and -1 not in places and len(set(places)) == len(places):
             return places, ""
@@ -150,7 +155,7 @@ def _tables(
     tables: dict[Variable, Variable] = {}
     faults: dict[Variable, InputError] = {}
     for variable in sorted(variables, key=lambda variable: -variable.size):
-        is_aside = is_called(variable, PARAMETER_WORDS) or (
+        is_aside = is_parameter(variable) or (
             is_vector(variable) and (label_name_score(variable) > 0 or len(search.wanted) > 1)
         )
         try:
@@ -159,12 +164,13 @@ def _tables(
         except InputError as fault:
             faults[variable] = fault
     for variable, error in faults.items():
-        if not tables or (variable.is_whole_file and not is_vector(variable)):
+        is_labels = any(label_in(variable, t.shape[0], Findings()) for t in tables.values())
+        if not tables or (variable.is_whole_file and not (is_vector(variable) or is_labels)):
             raise error
     usable = [variable for variable in variables if variable in tables]
     if len({variable.path for variable in usable}) == 1:
-        tests = [v for v in usable if named_split(v) == TEST]
-        usable = tests or [v for v in usable if named_split(v) != TRAIN] or usable
+        splits = ([v for v in usable if named_split(v) == s] for s in (TEST, VALIDATION, None))
+        usable = next(filter(None, splits), usable)
     return {variable: tables[variable] for variable in usable}
 
 

@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from bdr_workbench.datasets.class_axes import orientation_in_class, place_of_classes
 from bdr_workbench.datasets.label_guess import NAMED, PLAINLY_NAMED
 from bdr_workbench.datasets.labels import find_labels, is_plain_label, label_in, own_label
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.naming import (
     FEATURE_WORDS,
-    PARAMETER_WORDS,
     PART_WORDS,
     bare_words,
     is_called,
+    is_parameter,
     label_name_score,
     named_split,
 )
@@ -138,15 +136,9 @@ def _are_alike(main: Variable, other: Variable, samples_in: str) -> bool:
     return sample_size(main, samples_in) == sample_size(other, samples_in)
 
 
-def _is_parameter(variable: Variable) -> bool:
-    array = variable.array
-    is_square = isinstance(array, np.ndarray) and array.shape == (len(array), len(array))
-    return is_called(variable, PARAMETER_WORDS) or (is_square and np.allclose(array, array.T))
-
-
 def _peers(main: Variable, pool: Sequence[Variable], findings: Findings) -> list[Variable]:
     """The variables that hold the same features as the main one, itself included."""
-    usable = [v for v in pool if v is main or v.is_whole_file or not _is_parameter(v)]
+    usable = [v for v in pool if v is main or not is_parameter(v)]
     ways = _orientations(main, findings)
     return max(([v for v in usable if _are_alike(main, v, way)] for way in ways), key=len)
 

@@ -91,7 +91,7 @@ def test_any_format_will_do(run, tmp_path, name, rows):
     {
         "a.xlsx": lambda path: pd.DataFrame(points, columns=[*"ab"]).to_excel(path, index=False),
         "a.npy": lambda path: np.save(path, points),
-        "a.mat": lambda path: savemat(path, {"Xtest": points}),
+        "a.mat": lambda path: savemat(path, {"Xval": points, "X": X, "S": np.eye(2)}),
         "turned.mat": lambda path: savemat(path, {"Xtr": X.T, "ytr": Y, "Xte": points.T}),
     }[name](tmp_path / name)
     assert_allclose(posteriors(run(tmp_path / name)[0]), [expected(point) for point in points])
@@ -119,7 +119,12 @@ def test_an_ambiguous_position_is_refused(run):
 
 @pytest.mark.parametrize(
     ("new", "cause"),
-    [("a,c\n1,2\n", "no column “b”"), ("a,b\n1,big\n", "“big”"), ("a,b\n1,inf\n", "infinite")],
+    [
+        ("a,b,a\n1,2,3\n", "several columns"),
+        ("a,c\n1,2\n", "no column “b”"),
+        ("a,b\n1,big\n", "“big”"),
+        ("a,b\n1,inf\n", "infinite"),
+    ],
 )
 def test_a_file_that_does_not_fit_leaves_no_output(run, tmp_path, new, cause):
     with pytest.raises(InputError, match=cause):
