@@ -78,7 +78,7 @@ class Contest:
             return table
 
         inputs = (candidates, project.priors, analysis.loss, analysis.view.axes, theme)
-        self.latest.ask(candidates[0], inputs, work)
+        self.latest.ask(candidates[0], inputs, work, patient=self._pictured)
         return self.latest.value or {} if self.latest.is_about(candidates[0]) else {}
 
     def _run_next(self, analysis: Analysis) -> None:

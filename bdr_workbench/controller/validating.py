@@ -50,7 +50,7 @@ class Validating:
         own = self._headline, self._model, self._board, self._figure
         self.workers = (*self.compare.workers, *(each.worker for each in own))
         self._waited_for: object = None
-        self._model_work: object = None  # the kind of work that the last model risk took
+        self._model_work: object = None  # the kind of work that the last exact model risk took
 
     def set(self, name: str, **changes: Any) -> None:
         project = self._state.project
@@ -73,11 +73,12 @@ class Validating:
 
         def work(progress: Progress) -> Performance:
             performance = performance_of(analysis, progress, plan, patience)
-            _ = performance.training, performance.notes
+            _ = performance.notes, analysis.split == "test" and performance.training
             return performance
 
-        ready = plan.method == analysis.split == "training" or all(
-            has_trial(analysis, each) for each in (plan, Plan("training"))
+        ready = all(
+            each.method == analysis.split or has_trial(analysis, each)
+            for each in (plan, Plan("training"))
         )
         quick = bool(nothing_to_judge(analysis)) or (ready and self._work <= _QUICK_SCORE)
         self._headline.ask((fitted, plan, patience), self._inputs, work, quick)
@@ -98,7 +99,7 @@ class Validating:
 
             def work(_: Progress) -> tuple[ModelRisk | None, Section]:
                 found = model_risk_of(analysis), model_section(analysis)
-                self._model_work = kind
+                self._model_work = None if found[0] and found[0].standard_error else kind
                 return found
 
             quick = kind == self._model_work and latest.seconds < _QUICK_SECONDS

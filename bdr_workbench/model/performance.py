@@ -26,7 +26,8 @@ from bdr_workbench.theory.scores import (
     share,
 )
 
-_performances, _risk_models, _model_risks, _rocs = Memory(2), Memory(), Memory(), Memory()
+_performances, _risk_models = Memory(2), Memory()
+_model_risks, _rocs, _notes = Memory(), Memory(), Memory()
 
 
 def performance_of(
@@ -130,9 +131,11 @@ class Performance:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        # What the analysis has to say is about the rows, and not about their decisions.
-        padded = np.resize(self.decisions, len(self.analysis.rows))
-        return self.trial.notes + self.analysis.scored(padded, self._unexplained).notes
+        def about_the_rows() -> tuple[str, ...]:
+            any_decisions = np.zeros(len(self.analysis.rows), dtype=np.int16)
+            return self.analysis.scored(any_decisions, self._unexplained).notes
+
+        return self.trial.notes + _notes.recall(self.trial, self._unexplained, about_the_rows)
 
     @cached_property
     def training(self) -> "Performance | None":

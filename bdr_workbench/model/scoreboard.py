@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.numbers import short_number
+from bdr_workbench.model.numbers import digits_to_tell_apart, short_number
 from bdr_workbench.model.performance import Performance, model_risk_of, separation_of
 from bdr_workbench.phrases import counted, quoted
 from bdr_workbench.theory.model_risk import ModelRisk
@@ -30,9 +30,11 @@ def percent(rate: float | None) -> str:
 
 
 def interval_text(interval: tuple[float, float] | None) -> str:
-    return (
-        " to ".join(short_number(end, 2 if abs(end) < 1 else 3) for end in interval or ()) or NONE
-    )
+    if interval is None:
+        return NONE
+    low, high = interval
+    digits = digits_to_tell_apart(max(-low, high), high - low)
+    return " to ".join(short_number(end, digits - (high - low > 0.2 * high)) for end in interval)
 
 
 def model_risk_text(risk: ModelRisk) -> str:

@@ -48,7 +48,9 @@ def tallies(results: Results, performance: Performance | None) -> dict[str, Tall
     found, analysis = {}, results.analysis
     if performance:
         found["headline"] = Tally.of(performance)
-        if performance.training:
+        if performance.plan.method != analysis.split == "training" and results.whole:
+            found["training"] = Tally.as_shown("training", analysis, results.whole)
+        elif performance.training:
             found["training"] = Tally.of(performance.training)
     elif results.whole:
         found["headline"] = Tally.as_shown(analysis.split, analysis, results.whole)
