@@ -4,8 +4,6 @@ import math
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from bdr_workbench.controller.comparing import Comparing
 from bdr_workbench.controller.latest import Latest
 from bdr_workbench.controller.state import State
@@ -14,6 +12,7 @@ from bdr_workbench.errors import InputError
 from bdr_workbench.model.folds import Plan, plan_of, with_fold_by
 from bdr_workbench.model.held_out import has_trial
 from bdr_workbench.model.learning import learning_curve
+from bdr_workbench.model.operating import loss_at, operating_point, path_of
 from bdr_workbench.model.performance import (
     Performance,
     model_risk_of,
@@ -25,7 +24,6 @@ from bdr_workbench.model.project import Point, Selection
 from bdr_workbench.model.scoreboard import Section, model_section, scoreboard
 from bdr_workbench.model.tallies import Tally
 from bdr_workbench.scenes.performance_views import PERFORMANCE_VIEWS
-from bdr_workbench.scenes.roc import operating_point
 from bdr_workbench.scenes.scene import Canvas, Figure
 from bdr_workbench.scenes.style import Theme
 from bdr_workbench.theory.model_risk import ModelRisk
@@ -81,7 +79,7 @@ class Validating:
             for each in (plan, Plan("training"))
         )
         quick = bool(nothing_to_judge(analysis)) or (ready and self._work <= _QUICK_SCORE)
-        self._headline.ask((fitted, plan, patience), self._inputs, work, quick)
+        self._headline.ask((fitted, plan, patience), self._inputs, work, quick, patient=True)
         return self._headline
 
     @property
@@ -113,7 +111,9 @@ class Validating:
     def board(self) -> Latest[list[Section]]:
         if performance := self.performance:
             quick = self._work <= _QUICK_CURVE
-            self._board.ask(self._subject, performance, lambda _: scoreboard(performance), quick)
+            self._board.ask(
+                self._subject, performance, lambda _: scoreboard(performance), quick, True
+            )
         return self._board
 
     def figure(self, theme: Theme) -> Latest[Figure]:
@@ -153,36 +153,25 @@ class Validating:
             state.look(replace(state.analysis.view.gaze, selection=selection))
 
     def move_operating_point(self, place: Point, gesture: object = None) -> None:
-        """Set the ratio of the losses so that the rule works at the nearest point of the ROC."""
+        """Set the cost of a miss so that the rule works as near to a place as it can."""
         if (performance := self.performance) and performance.roc:
-            self._operate_at(performance, performance.roc.nearest(place), gesture)
+            self._operate_at(performance, path_of(performance).nearest(place), gesture)
 
     def step_operating_point(self, steps: int) -> None:
-        """Move some points along the ROC; upwards finds more of the positive class."""
-        if (performance := self.performance) and (roc := performance.roc):
-            stakes, reachable = performance.stakes, roc.reachable
-            now = (
-                roc.point_at(stakes.threshold)
-                if stakes
-                else roc.nearest(operating_point(performance))
-            )
+        """Move some rows along the ROC; upwards finds more of the positive class."""
+        if (performance := self.performance) and performance.roc:
+            path = path_of(performance)
+            reachable, now = path.reachable, path.nearest(operating_point(performance))
             point = now + steps * max(len(reachable) // 500, 1)
             self._operate_at(performance, min(max(point, reachable[0]), reachable[-1]), None)
 
     def _operate_at(self, performance: Performance, point: int, gesture: object) -> None:
-        """A false alarm keeps its cost where it has a usable one, and a miss's cost moves."""
-        assert performance.roc
-        analysis, positive = self._state.current(), performance.positive
-        values, count = analysis.loss.values.copy(), len(analysis.classes)
-        right, rest = np.diag(values).copy(), np.flatnonzero(np.arange(count) != positive)
-        if np.isinf(right).any():
-            raise InputError("A right decision has an infinite loss. Make it finite first.")
-        false_alarm = performance.stakes.false_alarm if performance.stakes else math.inf
-        if not 1e-30 < false_alarm < 1e30:
-            false_alarm = 1.0
-            values[rest, positive] = right[rest] + false_alarm
-        values[positive, rest] = right[positive] + performance.roc.miss_cost_for(point, false_alarm)
-        loss = analysis.whole_loss.with_block(analysis.classes, analysis.loss.actions, values)
+        analysis = self._state.current()
+        # Figures that lag behind some other edit would take that edit back.
+        if self._headline.pending and self._state.history.gesture != (gesture or object()):
+            return
+        names = analysis.classes, analysis.loss.actions
+        loss = analysis.whole_loss.with_block(*names, loss_at(performance, point))
         self._state.edit("operating point", replace(self._state.project, loss=loss), gesture)
 
     @property

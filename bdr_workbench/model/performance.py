@@ -27,7 +27,7 @@ from bdr_workbench.theory.scores import (
 )
 
 _performances, _risk_models = Memory(2), Memory()
-_model_risks, _rocs, _notes = Memory(), Memory(), Memory()
+_model_risks, _rocs, _notes, _probability_scores = (Memory() for _ in range(4))
 
 
 def performance_of(
@@ -187,7 +187,11 @@ class Performance:
 
     @cached_property
     def log_loss_and_brier(self) -> tuple[float, float]:
-        return probability_scores(self._belief, self.labels, self._row_weights)
+        return _probability_scores.recall(
+            self.trial,
+            self.analysis.project.priors,
+            lambda: probability_scores(self.belief, self.labels, self._row_weights),
+        )
 
     @cached_property
     def roc(self) -> curves.Roc | None:
@@ -198,7 +202,7 @@ class Performance:
             self.trial,
             (self.analysis.project.priors, self.positive),
             lambda: curves.Roc.of(
-                curves.log_odds(self._belief, self.positive), self.labels == self.positive
+                curves.log_odds(self.belief, self.positive), self.labels == self.positive
             ),
         )
 
@@ -211,16 +215,16 @@ class Performance:
     def reject_curve(self) -> Floats:
         """Rows are given up in the order of the risk of their best class."""
         loss = self.analysis.loss.values[:, : len(self.analysis.classes)]
-        doubt = conditional_risk(self._belief, loss).min(axis=0)
+        doubt = conditional_risk(self.belief, loss).min(axis=0)
         return curves.reject_curve(doubt, self._decided(loss)[0] != self.labels)
 
     @cached_property
     def reliability(self) -> Floats:
-        chances = self._belief.probabilities[self.positive]
+        chances = self.belief.probabilities[self.positive]
         return curves.reliability(chances, self.labels == self.positive, self._row_weights)
 
     @cached_property
-    def _belief(self) -> Posterior:
+    def belief(self) -> Posterior:
         return posterior(self._evidence, self.analysis.priors)
 
     @property

@@ -58,7 +58,7 @@ def scoreboard(performance: Performance) -> list[Section]:
         Section("Risk", _risks(performance)),
         Section("Decisions and posteriors", _rates(performance)),
         Section(
-            f"{performance.analysis.classes[performance.positive]} as positive",
+            "One class against the rest",
             _outcomes(performance),
         ),
         Section("Error per class", tuple(errors)),
@@ -137,6 +137,7 @@ def _rates(performance: Performance) -> tuple[Entry, ...]:
 def _outcomes(performance: Performance) -> tuple[Entry, ...]:
     found, roc = performance.outcomes, performance.roc
     return (
+        Entry("Positive class", performance.analysis.classes[performance.positive]),
         Entry(
             "True, false positives",
             f"{found.true_positives:,} · {found.false_positives:,}",

@@ -6,11 +6,13 @@ from bdr_workbench.arrays import Floats
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import short_number
+from bdr_workbench.model.operating import operating_point, path_of
 from bdr_workbench.model.performance import Performance, performance_of
 from bdr_workbench.phrases import quoted
 from bdr_workbench.scenes.charts import Chart, basis_caption, padded, positive_look, unit_axis
 from bdr_workbench.scenes.parts import shortened
 from bdr_workbench.scenes.scene import Area, Axis, Canvas, Line, Scene
+from bdr_workbench.scenes.style import blend
 from bdr_workbench.theory.curves import Roc, logistic
 
 NO_STAKES = "It needs a miss and a false alarm to each cost a finite amount more than being right."
@@ -26,11 +28,6 @@ def roc_of(performance: Performance) -> Roc:
     return performance.roc
 
 
-def operating_point(performance: Performance) -> tuple[float, float]:
-    outcomes = performance.outcomes
-    return 1 - (outcomes.specificity or 0.0), outcomes.sensitivity or 0.0
-
-
 def roc_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     performance, theme, chart = performance_of(analysis), canvas.theme, Chart(canvas.theme)
     roc, look, stakes = roc_of(performance), positive_look(performance, theme), performance.stakes
@@ -41,6 +38,10 @@ def roc_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     ]
     chart.curve("convex hull", hull, theme.faint_ink, 1.0)
     chart.curve(f"ROC, area {short_number(roc.area, 4)}", roc.points, look.colour)
+    path = path_of(performance)  # ready for a drag, even where it is not drawn
+    if len(performance.analysis.classes) > 2:
+        reached = path.points[path.reachable.start : path.reachable.stop]
+        chart.curve("the rule's path", reached, blend(theme.paper, theme.probe, 0.45), 1.4)
     if stakes:
         along = np.array([stakes.probability_cost, 1 - stakes.probability_cost])
         chart.guide("equal cost", point + np.outer([-3, 3], along), theme.probe)

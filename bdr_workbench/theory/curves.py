@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
-from bdr_workbench.theory.rule import Posterior
+from bdr_workbench.theory.rule import Posterior, log_of, posterior
 
 CERTAIN = 1e30  # the log odds of a posterior of exactly 1
 _SAME = 1e-10  # scores this close tie, so that rounding never ranks rows
-_WIDEST_LOG_RATIO = 600.0  # of two losses
+_LARGEST_LOG_COST = 600.0
 _CALIBRATION_BINS = 10
 
 
@@ -19,6 +19,23 @@ def log_odds(belief: Posterior, positive: int) -> Floats:
     """For one class against the rest; it ranks rows even where the posterior rounds to 0 or 1."""
     rest = np.logaddexp.reduce(np.delete(belief.log, positive, axis=0), axis=0)
     return np.asarray((belief.log[positive] - rest).clip(-CERTAIN, CERTAIN))
+
+
+def miss_scores(belief: Posterior, loss: Floats, positive: int) -> Floats:
+    """−log of the least cost of a miss at which the rule decides for a class; the loss is finite.
+
+    With two actions that is the log odds, less the log cost of a false alarm.
+    """
+    count = len(loss)
+    rest, odds = np.flatnonzero(np.arange(count) != positive), log_odds(belief, positive)
+    others = posterior(belief.log[rest], np.ones(len(rest))).probabilities
+    savings = ((loss[rest, positive, None] - loss[np.ix_(rest, rest)]).T @ others).max(axis=0)
+    scores = odds - log_of(savings.clip(0))
+    if loss.shape[1] > count:
+        # What an extra action risks does not change with the cost of a miss.
+        leads = (loss[:, positive, None] - loss[:, count:]).T @ belief.probabilities
+        scores[leads.max(axis=0) > 0] = -CERTAIN
+    return np.asarray(scores.clip(-CERTAIN, CERTAIN))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,23 +82,20 @@ class Roc:
 
     @property
     def reachable(self) -> range:
-        """The points that some finite ratio of losses gives."""
-        return range(self.point_at(_WIDEST_LOG_RATIO), self.point_at(-_WIDEST_LOG_RATIO) + 1)
+        """The points that some finite loss gives."""
+        return range(self.point_at(_LARGEST_LOG_COST), self.point_at(-_LARGEST_LOG_COST) + 1)
 
     def nearest(self, place: tuple[float, float]) -> int:
         first, stop = self.reachable.start, self.reachable.stop
         return first + int(np.square(self.points[first:stop] - place).sum(axis=1).argmin())
 
-    def miss_cost_for(self, point: int, false_alarm: float) -> float:
-        """A round cost of a miss that makes the Bayes rule work at a reachable point."""
-        low, high = np.clip(self.thresholds_of(point), -_WIDEST_LOG_RATIO, _WIDEST_LOG_RATIO)
+    def miss_cost_for(self, point: int) -> float:
+        """A round cost that gives a reachable point, where the scores are `miss_scores`."""
+        low, high = np.clip(self.thresholds_of(point), -_LARGEST_LOG_COST, _LARGEST_LOG_COST)
         inset = min((high - low) / 2, 1.0)
-        exact = false_alarm * math.exp(-np.clip(0.0, low + inset, high - inset))
-        for digits in range(1, 16):
-            cost = float(f"{exact:.{digits}g}")
-            if 0 < cost < math.inf and low + _SAME < math.log(false_alarm / cost) < high - _SAME:
-                return cost
-        return exact
+        exact = math.exp(-np.clip(0.0, low + inset, high - inset))
+        costs = (float(f"{exact:.{digits}g}") for digits in range(1, 16))
+        return next((cost for cost in costs if low + _SAME < -math.log(cost) < high - _SAME), exact)
 
     @cached_property
     def cost_curve(self) -> Floats:

@@ -4,16 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent, QPalette, QShowEvent
+from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QToolButton
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.comparison import best_of, comparison_objection, comparison_plan, dials
 from bdr_workbench.model.numbers import short_number
+from bdr_workbench.model.project import Point
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.settings import OPTIONS, Settings
+from bdr_workbench.ui.chart_view import ChartView
 from bdr_workbench.ui.figure_pane import FigurePane
-from bdr_workbench.ui.scene_view import SceneView
 from bdr_workbench.ui.standings_table import StandingsTable
 from bdr_workbench.ui.widgets import Choice, Label, Panel, button, column, described, row
 
@@ -26,15 +27,13 @@ _TABLE_HELP = (
 )
 
 
-class TuningPlot(SceneView):
+class TuningPlot(ChartView):
     def __init__(self, chosen: Callable[[int], object]) -> None:
         super().__init__()
         self._chosen = chosen
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        inside = self.plot_area().contains(event.position())
-        if event.button() == Qt.MouseButton.LeftButton and self.shown and inside:
-            self._chosen(round(self.to_data(event.position())[0]))
+    def pressed_at(self, place: Point) -> None:
+        self._chosen(round(place[0]))
 
 
 def _framed(text: str, description: str, clicked: Callable[[], object], name: str) -> QToolButton:

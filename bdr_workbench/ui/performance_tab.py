@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.fit_checks import checked_feature
 from bdr_workbench.model.performance import positive_of
+from bdr_workbench.model.project import Point
 from bdr_workbench.model.tallies import Tally
 from bdr_workbench.scenes.performance_views import PERFORMANCE_VIEWS
+from bdr_workbench.ui.chart_view import ChartView
 from bdr_workbench.ui.figure_pane import FigurePane
-from bdr_workbench.ui.scene_view import SceneView
 from bdr_workbench.ui.score_list import ScoreList
 from bdr_workbench.ui.validation_form import ValidationForm
 from bdr_workbench.ui.widgets import Choice, Label, Panel, column, described, row, scroll_area
@@ -26,7 +27,7 @@ _HINTS = {
 _SCORES_WIDTH = 244
 
 
-class PerformancePlot(SceneView):
+class PerformancePlot(ChartView):
     """The ROC's operating point can be dragged, and a confusion cell can be clicked."""
 
     def __init__(self, panel: Panel) -> None:
@@ -34,23 +35,17 @@ class PerformancePlot(SceneView):
         self._panel, self._validation = panel, panel.controller.validation
         self._gesture: object = None
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        inside = self.plot_area().contains(event.position())
-        if event.button() != Qt.MouseButton.LeftButton or not inside:
-            return
+    def pressed_at(self, place: Point) -> None:
         if self._shows("roc"):
             self._gesture = object()
-            self.mouseMoveEvent(event)
+            self._drag_to(place)
         elif self._shows("confusion") and (performance := self._validation.performance):
-            x, y = self.to_data(event.position())
-            self._panel.attempt(
-                self._validation.select_cell, Tally.of(performance), round(-y), round(x)
-            )
+            cell = round(-place[1]), round(place[0])
+            self._panel.attempt(self._validation.select_cell, Tally.of(performance), *cell)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._gesture:
-            place = self.to_data(event.position())
-            self._panel.attempt(self._validation.move_operating_point, place, self._gesture)
+            self._drag_to(self.to_data(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._gesture = None
@@ -66,6 +61,9 @@ class PerformancePlot(SceneView):
         else:
             event.ignore()
 
+    def _drag_to(self, place: Point) -> None:
+        self._panel.attempt(self._validation.move_operating_point, place, self._gesture)
+
     def _shows(self, name: str) -> bool:
         return self.figure is not None and self.figure.name == name
 
@@ -77,7 +75,7 @@ class PerformanceTab(Panel):
         self.setAutoFillBackground(True)
         change = controller.validation.set
         self._form = ValidationForm(controller)
-        self._plot = Choice(controller.validation.show_plot, 20)
+        self._plot = Choice(controller.validation.show_plot, 12)
         self._positive = Choice(
             lambda name: self.attempt(partial(change, "positive class", positive=name))
         )
@@ -120,6 +118,8 @@ class PerformanceTab(Panel):
             self._stack.addWidget(page)
         chooser = row(Label("show"), self._plot, self._feature, None)
         chooser.setContentsMargins(14, 0, 10, 0)
+        for place in (1, 2):
+            chooser.setStretch(place, 9)
         right = column(chooser, self._stack, self._hint, spacing=4)
         right.setStretch(1, 1)
         layout = column(self._form, self.problem, row(left, right, spacing=0), spacing=8)

@@ -32,7 +32,7 @@ class ScoreList(QWidget):
         for (name, value), entry in zip(self._lines, entries, strict=True):
             value.setText(entry.text)
             for label in (name, value):
-                label.setToolTip(tip(entry.meaning or entry.name))
+                label.setToolTip(tip(entry.meaning or f"{entry.name}: {entry.text}"))
 
     def _rebuild(self, sections: Sequence[Section]) -> None:
         for label in self.findChildren(Label):
@@ -48,6 +48,7 @@ class ScoreList(QWidget):
                 label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             for place, name in enumerate(names, line + 1):
                 value = Label()
+                value.setMaximumWidth(130)
                 value.setAlignment(Qt.AlignmentFlag.AlignRight)
                 value.setAccessibleName(name.text())
                 value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

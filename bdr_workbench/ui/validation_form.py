@@ -68,6 +68,7 @@ class ValidationForm(Panel):
             (self._fold_by, 170),
         ):
             control.setMaximumWidth(width)
+            control.setMinimumWidth(50)
         self._together = QWidget()
         self._together.setLayout(row(Label(" keep together"), self._fold_by))
         parts = self._method, self._folds, self._share, self._seed, self._together

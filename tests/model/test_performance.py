@@ -17,6 +17,7 @@ from bdr_workbench.model.fit_checks import distance_quantiles, histograms
 from bdr_workbench.model.folds import folds_of, plan_of, with_fold_by
 from bdr_workbench.model.held_out import TooSlow
 from bdr_workbench.model.learning import learning_curve
+from bdr_workbench.model.operating import loss_at, path_of
 from bdr_workbench.model.performance import performance_of
 from bdr_workbench.model.priors import Priors
 from bdr_workbench.model.project import Project, Structure
@@ -213,3 +214,18 @@ def test_the_fit_checks_agree_with_scipy(controller, iris):
     assert found.expected[1] == pytest.approx(
         stats.norm(*stats.norm.fit(own[:, 1])).pdf(found.places)
     )
+
+
+@pytest.mark.parametrize("refer", [0.9, np.inf])
+def test_the_loss_for_a_point_of_the_path_puts_the_rule_there(analyse, overlapping, refer):
+    values = [[0, 1, 2, refer], [3, -1, 1, refer], [1, 5, 0.25, refer]]
+    analysis = analyse(overlapping[2], loss=LossMatrix.of(values, "012", ["refer"]))
+    found = performance_of(analysis)
+    assert len(path_of(found).reachable) > 3
+    for point in path_of(found).reachable:
+        loss = LossMatrix.of(loss_at(found, point), "012", ["refer"])
+        moved = performance_of(analysis.following(analysis.with_loss(loss))).outcomes
+        assert loss.cells[:2] == analysis.loss.cells[:2]
+        assert [1 - moved.specificity, moved.sensitivity] == pytest.approx(
+            path_of(found).points[point]
+        )

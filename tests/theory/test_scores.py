@@ -134,7 +134,7 @@ def test_every_point_of_the_roc_is_the_bayes_rule_for_its_cost():
     roc = curves.Roc.of(curves.log_odds(belief, 1), labels == 1)
     assert len(roc.reachable) == 201
     for point in roc.reachable:
-        loss = np.array([[0, 3], [roc.miss_cost_for(point, 3), 0]])
+        loss = np.array([[0, 3], [3 * roc.miss_cost_for(point), 0]])
         scores = score(labels, decide(belief, loss), loss, EQUAL)
         assert scores.confusion[:, 1] / scores.counts == pytest.approx(roc.points[point])
         stakes = curves.Stakes.of(loss, scores.weights(False), 1)

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from bdr_workbench.controller import validating
+from bdr_workbench.model.operating import operating_point
 from bdr_workbench.model.performance import performance_of
 from bdr_workbench.scenes.performance_views import PERFORMANCE_VIEWS
-from bdr_workbench.scenes.roc import operating_point
 
 
 def open_tab(user, title):
