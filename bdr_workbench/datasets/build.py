@@ -34,7 +34,7 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
         raise InputError(f"There is no feature besides the label {quoted(label.name)}. Choose one.")
     categorical = set(roles.categorical)
     columns = [table.column(name) for name in roles.features]
-    encoded = [_encode(column, column.name in categorical) for column in columns]
+    encoded = [encode(column, column.name in categorical) for column in columns]
 
     def rows_at(rows: Integers) -> Rows:
         labels = class_of_code[_take(codes, rows)]
@@ -111,7 +111,7 @@ def _check_classes(label: Column, classes: list[str], unseen: int) -> None:
         )
 
 
-def _encode(column: Column, is_categorical: bool) -> tuple[Feature, Floats]:
+def encode(column: Column, is_categorical: bool) -> tuple[Feature, Floats]:
     if column.test_gap:
         raise InputError(column.test_gap)
     if not is_categorical:

@@ -51,6 +51,11 @@ def spell_cell(cell: Cell) -> str:
     return cell.strip() if isinstance(cell, str) else spell_number(cell)
 
 
+def run_together(text: str) -> list[str]:
+    """The letters of a long word that is a series of codes, such as SSRSRR…; none for any other."""
+    return list(text) if len(text) >= 20 and text.isalnum() and 1 < len(set(text)) <= 6 else []
+
+
 def spelling_key(word: str) -> str:
     """What is left of a word without case, spaces and the full stop that ends a C4.5 row."""
     return "".join(normalize("NFKC", word).casefold().split()).removesuffix(".")

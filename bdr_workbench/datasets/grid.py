@@ -22,6 +22,7 @@ from bdr_workbench.datasets.header import (
     is_blank,
     is_comment,
     kind_of,
+    names_a_label,
     uncommented,
 )
 from bdr_workbench.datasets.layout import Findings
@@ -33,7 +34,7 @@ from bdr_workbench.phrases import counted, quoted
 Record: TypeAlias = tuple[int, Sequence[Cell]]  # a line number counted from 1, and its cells
 
 TOP_ROWS = 200
-_TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?|mean:?|average:?|end|eof", re.IGNORECASE)
 # These are also names and states, so they count only in a column of numbers or under a total.
 _STATISTIC = re.compile(
     r"(?:avg|median|min(?:imum)?|max(?:imum)?|count|n|var(?:iance)?|s\.?d|std|"
@@ -119,7 +120,8 @@ def find_grid(top: Sequence[Record], source: str, unit: str, findings: Findings)
 
 def data_rows(records: Iterable[Record], grid: Grid, with_blank: bool = False) -> Iterator[Record]:
     """The rows of data, each as wide as the table. A ragged row is an error."""
-    width = grid.width
+    width, header = grid.width, list(grid.header or ())
+    repeated_header = header if width > 1 and names_a_label(header) else None  # of joined files
     for line, cells in records:
         if line < grid.first_line:
             continue
@@ -128,6 +130,8 @@ def data_rows(records: Iterable[Record], grid: Grid, with_blank: bool = False) -
                 yield line, [""] * width
             continue
         if is_comment(cells) and _is_remark(cells, width):
+            continue
+        if cells == repeated_header:
             continue
         if len(cells) > width and is_blank(cells[width:]):
             cells = cells[:width]

@@ -45,6 +45,10 @@ def are_row_names(cells: Sequence[str]) -> bool:
     )
 
 
+def names_a_label(row: Sequence[str]) -> bool:
+    return any(cell.casefold() in LABEL_WORDS and len(cell) > 1 for cell in row)
+
+
 def _words_in(rows: Sequence[Sequence[str]], index: int) -> set[str]:
     return {row[index].casefold() for row in rows if index < len(row)}
 
@@ -105,6 +109,10 @@ class Body:
     def states_size(self, row: Sequence[str]) -> bool:
         """Whether it is a line such as "150 4", which some programs put above a matrix, and
         scikit-learn follows with the names of the classes."""
+        if len(row) <= 3 and len(row) < self.width > 2 and all(map(str.isdecimal, row)):
+            numbers = set(map(int, row))
+            has_width = len(row) == 1 or not numbers.isdisjoint((self.width, self.width - 1))
+            return has_width and max(numbers) >= self._length - 2 > 3
         if len(row) < 2 or not all(map(str.isdecimal, row[:2])) or self.width < 3:
             return False
         if any(kind_of(cell) != "word" for cell in row[2:] if cell) or self.known_words(row):
@@ -157,7 +165,7 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -
         return True if any("." in cell or kind_of(cell) == "word" for cell in below[0]) else None
     if len(repeats) > len(body.wordy) / 2 or len(set(names)) < len(names):
         return False
-    if any(cell.casefold() in LABEL_WORDS - {"y"} for cell in row):
+    if names_a_label(row):
         return True
     if kinds["word"]:
         return None if kinds["word"] >= kinds["number"] or _are_headings(row, body) else False
@@ -243,10 +251,13 @@ def find_header(
     end = _end_of_words(rows, start, body)
     if end - start > 1:
         fitting = [i for i in range(start, end) if i == start or not body.is_title(rows[i])]
-        lead = start if len(rows[start]) >= body.width else None  # it may leave a name out
-        return max(fitting, key=lambda i: (len(set(rows[i]) - {""}) + (i == lead), -i)), end
+        # The first may leave a name out, unlike the titles of several columns each.
+        lead = start if len(rows[start]) >= body.width <= filled(rows[start]) + 1 else None
+        variety = {i: len(set(rows[i]) - {""}) + (i == lead) for i in fitting}
+        return max(fitting, key=lambda i: (variety[i], i == lead, filled(rows[i]), -i)), end
 
-    verdict = _is_header(rows[start], rows[start + 1 :], body)
+    is_repeated = names_a_label(rows[start]) and 1 < rows.count(rows[start]) < len(rows) / 20
+    verdict = is_repeated or _is_header(rows[start], rows[start + 1 :], body)
     if verdict is None:
         findings.doubts.append(
             f"Row {lines[start]} of {source} was read as the header, but it could be data. "

@@ -66,8 +66,14 @@ def label_name_score(variable: Variable) -> float:
 
 
 def listed_split(spare: Sequence[Variable], rows: int) -> tuple[Booleans, list[Variable]] | None:
-    """The test rows, if two vectors such as trainIdx and testIdx share out all the row numbers."""
+    """The test rows, if two vectors such as trainIdx and testIdx share out all the row numbers,
+    or one such as isTest marks them."""
     vectors = {named_split(v): v for v in spare if len(v.columns) == 1}
+    for split, mark in ((TEST, 1), (TRAIN, 0)):
+        if (mask := vectors.get(split)) and mask.size == rows and not label_name_score(mask):
+            values = mask.columns[0].values
+            if np.array_equal(np.unique(values), (0, 1)):
+                return values == mark, [mask]
     if TRAIN not in vectors or TEST not in vectors:
         return None
     lists = [vectors[TRAIN], vectors[TEST]]

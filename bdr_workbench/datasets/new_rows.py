@@ -155,8 +155,9 @@ def _tables(
     tables: dict[Variable, Variable] = {}
     faults: dict[Variable, InputError] = {}
     for variable in sorted(variables, key=lambda variable: -variable.size):
+        is_stray = len(search.wanted) > 1 and named_split(variable) is None
         is_aside = is_parameter(variable) or (
-            is_vector(variable) and (label_name_score(variable) > 0 or len(search.wanted) > 1)
+            is_vector(variable) and (label_name_score(variable) > 0 or is_stray)
         )
         try:
             if not (tables and is_aside and not variable.is_whole_file):

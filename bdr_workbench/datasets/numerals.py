@@ -26,7 +26,8 @@ _TO_PLAIN = {
     ",": str.maketrans(",dD", ".ee", "." + _SPACERS),
 }
 _INFINITY = re.compile(r"[-+]?inf(?:inity)?", re.IGNORECASE)
-_UNIT = re.compile(r"(-?)([$€£¥₹]\s?)?([^$€£¥₹%]+?)(\s?[%$€£¥₹])?")
+_MEASURES = r"[%$€£¥₹]|°[CF]?|[mck]?m|[mk]?g|ml|lbs?|ft|in|ms|min|mph|Hz"
+_UNIT = re.compile(rf"(-?)([$€£¥₹]\s?)?([-+−(.,\d][^$€£¥₹%]*?)(\s?(?:{_MEASURES}))?")
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]m)?(?:\s?(?:z|utc|gmt|[-+]\d\d:?\d\d))?"
@@ -50,7 +51,7 @@ def read_number(text: str, decimal: str) -> float | None:
 
 
 def split_unit(text: str) -> tuple[str, str]:
-    """A cell without its currency or percent sign, and a template that puts the sign back."""
+    """A cell without its currency, percent sign or unit, and a template that puts that back."""
     if match := _UNIT.fullmatch(text):
         sign, before, body, after = match.groups("")
         if before or after:

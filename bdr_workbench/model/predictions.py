@@ -8,6 +8,7 @@ import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.datasets import Column, NewRows, Progress, Table, read_new_rows
+from bdr_workbench.datasets.build import encode
 from bdr_workbench.datasets.recoding import recode
 from bdr_workbench.datasets.table import text_column
 from bdr_workbench.datasets.wording import unique_names
@@ -97,6 +98,8 @@ def _features(analysis: Analysis, new: NewRows) -> tuple[Floats, list[str]]:
 def _histories(analysis: Analysis, new: NewRows) -> tuple[Floats, list[str]]:
     """The states before each row, and then those before the row that would come next."""
     features, column = analysis.dataset.features, new.found[analysis.dataset.label]
+    if not analysis.project.problem:  # the states as files spell them, whatever the classes' names
+        features = tuple(encode(analysis.data.table.column(f.name), True)[0] for f in features)
     values = np.full((len(column) + 1, len(features)), np.nan, order="F")
     notes: list[str] = []
     is_broken = np.zeros(len(values), dtype=bool)

@@ -1,6 +1,9 @@
 """Layouts in which courses hand their data out."""
 
+import gzip
+
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from scipy.io import savemat
@@ -29,7 +32,15 @@ def lines(rows, separator=" ", line="{}\n"):
 
 @pytest.mark.parametrize(
     ("separator", "line"),
-    [(" ", "{};\n"), (", ", "[{}]\n"), (", ", " ({}),\n"), (",", "{}.|17\n"), (";", "{};\n")],
+    [
+        (" ", "{};\n"),
+        (", ", "[{}]\n"),
+        (", ", " ({}),\n"),
+        (",", "{}.|17\n"),
+        (";", "{};\n"),
+        (" & ", "{} \\\\\n"),
+        (",", '"{}"\n'),
+    ],
 )
 def test_what_stands_around_each_row_is_no_part_of_it(write, lab, separator, line):
     data = load_dataset(write(lines(np.column_stack([lab.X, lab.y]), separator, line)))
@@ -137,3 +148,79 @@ def test_a_fourth_axis_holds_the_classes_of_images(load_mat, random):
     data = load_mat(pose=faces)
     assert (len(data.class_names), data.image_shape) == (30, (9, 8))
     assert_array_equal(data.X[7], faces[:, :, 2, 1].ravel())
+
+
+def test_a_mask_gives_the_split(load_mat, lab):
+    assert_array_equal(load_mat(X=lab.X, y=lab.y, istrain=np.arange(60) < 45).X, lab.X[:45])
+
+
+@pytest.mark.parametrize(("between", "before_label"), [(",", "\t"), (" ", ", "), ("\t", ";")])
+def test_the_label_may_have_a_separator_of_its_own(write, lab, between, before_label):
+    rows = zip(lines(lab.X, between).splitlines(), lab.words, strict=True)
+    data = load_dataset(write("\n".join(map(before_label.join, rows))))
+    assert_array_equal(data.X, lab.X)
+    assert_array_equal(data.y, lab.words)
+
+
+@pytest.mark.parametrize("between", [",", "\t", "   "])
+def test_a_header_may_have_a_separator_of_its_own(write, lab, between):
+    names = ["wing length", "b", "c", "d"]
+    text = between.join([*names, "kind\n"]) + lines(np.column_stack([lab.X, lab.words]))
+    assert load_dataset(write(text)).feature_names == names
+
+
+@pytest.mark.parametrize("frame", ["60\n{}", "60 4 3\n{}", "3 4 60\n{}", "{}END\n"])
+def test_counts_above_and_an_end_mark_below_are_no_rows(write, lab, frame):
+    assert_array_equal(load_dataset(write(frame.format(lines(np.c_[lab.X, lab.y])))).X, lab.X)
+
+
+def test_a_unit_after_each_number_leaves_it_a_number(write_rows, lab):
+    rows = [(f"{a} cm", f"{b}kg", y) for (a, b), y in zip(lab.X[:, :2], lab.y, strict=True)]
+    assert_array_equal(load_dataset(write_rows(rows, header="a,b,class")).X, lab.X[:, :2])
+
+
+def test_a_sheet_may_hold_each_line_of_a_csv_file_in_one_cell(tmp_path, lab):
+    cells = lines(np.c_[lab.X, lab.y], ",").split()
+    pd.DataFrame({"a,b,c,d,class": cells}).to_excel(tmp_path / "a.xlsx", index=False)
+    assert_array_equal(load_dataset(tmp_path / "a.xlsx").X, lab.X)
+
+
+def test_classes_side_by_side_may_have_titles(write, lab):
+    rows = [[*row[:2], "", *row[2:]] for row in lab.X]
+    data = load_dataset(write("Salmon,,,Bass,\nlength,width,,length,width\n" + lines(rows, ",")))
+    assert_array_equal(data.X, np.vstack([lab.X[:, :2], lab.X[:, 2:]]))
+
+
+def test_test_rows_without_labels_do_not_stop_the_training_rows(write_rows, lab):
+    paths = write_rows(np.c_[lab.y, lab.X], "train.csv"), write_rows(lab.X_test, "test.csv")
+    data = load_dataset(*paths)
+    assert_array_equal(data.X, lab.X)
+    assert data.test is None
+    assert "no labels in “test.csv”" in data.notes[0]
+
+
+def test_letters_run_together_are_one_value_each(write, load_mat, lab):
+    letters = "".join(word[0] for word in lab.words)
+    assert "".join(load_mat(X=lab.X, y=letters).y) == letters
+    assert (
+        "".join(import_files(write(letters + "\n")).table.columns[0].cells(slice(None))) == letters
+    )
+
+
+def test_idx_files_hold_images_and_labels(write, lab, random):
+    images = random.integers(0, 256, (60, 8, 8), dtype=np.uint8)
+    head = np.array([2051, 60, 8, 8], ">u4").tobytes(), np.array([2049, 60], ">u4").tobytes()
+    data = load_dataset(
+        write(gzip.compress(head[0] + images.tobytes()), "train-images-idx3-ubyte.gz"),
+        write(head[1] + lab.y.astype(np.uint8).tobytes(), "train-labels-idx1-ubyte"),
+    )
+    assert_array_equal(data.X, images.reshape(60, 64))
+    assert_array_equal(data.y, lab.y)
+
+
+@pytest.mark.parametrize("repeats", [20, 50_000])
+@pytest.mark.parametrize("rows", ["0.5,ant\n1.5,bee\n", "red,ant\ntan,bee\n"])
+def test_the_header_of_a_second_file_joined_on_is_no_row(write, rows, repeats):
+    data = load_dataset(write(("x,class\n" + rows * repeats) * 2))
+    assert data.y.tolist() == ["ant", "bee"] * 2 * repeats
+    assert data.features[0].categories in (None, ("red", "tan"))

@@ -14,6 +14,7 @@ from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_bytes
 from bdr_workbench.datasets.readers import (
     delimited,
+    idx,
     libsvm,
     matlab,
     names,
@@ -39,6 +40,7 @@ class Format:
 
 # The first that recognises a file reads it, so binary formats precede text.
 FORMATS = (
+    Format("IDX", ("idx1-ubyte", "idx3-ubyte"), idx.recognises, idx.read),
     Format("MATLAB", ("mat",), matlab.recognises, matlab.read),
     Format("NumPy", ("npy", "npz"), npy.recognises, npy.read),
     Format("Spreadsheet", ("xlsx", "xls", "ods"), spreadsheet.recognises, spreadsheet.read),

@@ -31,6 +31,7 @@ class BlockParser:
     def __init__(self, grid: Grid, wordy: Collection[int], varied: Mapping[int, int]) -> None:
         """`varied` are the text columns that seldom repeat, each with the length to expect."""
         self._width, self._decimal = grid.width, grid.decimal or "."
+        self._last_name = grid.names[-1]
         self.types: dict[int, str] = dict.fromkeys(wordy, "category")
         self.types |= {index: _packed_type(length + 8) for index, length in varied.items()}
         # Each spelling of "missing" slows pandas down, so it is told only those that turn up.
@@ -91,10 +92,14 @@ class BlockParser:
             or len(pieces) != self._width
             or any(holds(piece, "\n") for piece in pieces)
             or any_starts_with(pieces[0], COMMENT_MARKS)
+            or self._repeats_header(pieces[-1])
             or _may_be_padded(data, pieces, dialect.separator)
         ):
             return None
         return pieces
+
+    def _repeats_header(self, last: Piece) -> bool:
+        return isinstance(last, tuple) and self._last_name in last[1]
 
 
 def _packed_type(length: int) -> str:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from bdr_workbench.datasets.cells import run_together
 from bdr_workbench.datasets.grid import TOP_ROWS, Grid, find_grid
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.readers.dialect import Dialect, choose_dialect
@@ -23,6 +24,8 @@ _TOP_CELLS = 20_000
 
 
 def read(source: Source, findings: Findings) -> list[Variable]:
+    if source.size <= HEAD_BYTES and (letters := run_together(source.head.strip())):
+        source = replace(source, pasted="\n".join(letters))
     dialect = choose_dialect(source.head, findings)
     try:
         if source.size <= HEAD_BYTES or findings.given.samples_in == "columns":

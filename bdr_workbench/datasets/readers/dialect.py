@@ -12,7 +12,7 @@ from bdr_workbench.datasets import numerals
 from bdr_workbench.datasets.grid import Grid, Record
 from bdr_workbench.datasets.header import COMMENT_MARKS, is_blank, is_comment, kind_of
 from bdr_workbench.datasets.layout import Findings
-from bdr_workbench.datasets.readers import spaced_words
+from bdr_workbench.datasets.readers import odd_lines, spaced_words
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import quoted
 
@@ -23,13 +23,6 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t| ])'[^'\n]*'(?:$|[,;\t| ])", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+(?:,\d+)?")
 _RULE = re.compile(r"[-=+|:\s]+|```\w*\s*")  # drawn under a header, or Markdown's fence
-# What a framed line looks like, and what to take off it.
-_FRAMES = {
-    r".*\.\|\d+": r"\.\|\d+$",  # the end of a C4.5 row, with its number as a comment
-    r"[^;]*; *| *[\[(]+[^\[(]*[\])]+[,;]? *": (  # a matrix as MATLAB or Python spells it
-        r"^ *(?:\w+ *= *)?(?:array)?[\[(]+|[\])]+[,;]? *$|; *$"
-    ),
-}
 _SAMPLE_ROWS = 300
 _FEWEST_SAMPLED = 20
 _SAMPLE_CHARACTERS = 2**15
@@ -44,7 +37,8 @@ class Dialect:
     separator: str
     quote: str = '"'
     joins_phrases: bool = False  # a space inside a label or a time stamp separates nothing
-    frame: re.Pattern[str] | None = None  # what stands around the fields of each line
+    frame: re.Pattern[str] | None = None  # what stands around the fields, and counts as a space
+    header: str = ""  # a line of names that is not split as the data is
 
     @property
     def usual_decimal(self) -> str:
@@ -59,7 +53,11 @@ class Dialect:
         def lines() -> Iterator[str]:
             for line in io.StringIO(text):
                 if self.frame:
-                    line = self.frame.sub("", line)
+                    line = self.frame.sub(" ", line).strip() + "\n"
+                if self.header and line.strip() == self.header:
+                    line = " ".join(
+                        f"{self.quote}{n}{self.quote}" for n in odd_lines.names_in(line)
+                    )
                 if self.separator == " ":
                     line = line.replace("\t", " ").strip() + "\n"
                 if not pending and line.startswith(COMMENT_MARKS) and line.count(self.quote) % 2:
@@ -217,21 +215,15 @@ def _with_phrases(dialect: Dialect, sample: str, findings: Findings) -> Dialect:
     return replace(dialect, joins_phrases=True)
 
 
-def _frame_of(sample: str) -> re.Pattern[str] | None:
-    """What is around the fields of nearly every line, if anything is."""
-    lines = [line for line in sample[:_SAMPLE_CHARACTERS].split("\n")[:20] if line.strip()]
-    for framed, frame in _FRAMES.items():
-        if sum(bool(re.fullmatch(framed, line)) for line in lines) > 0.7 * len(lines):
-            return re.compile(frame, re.MULTILINE)
-    return None
-
-
 def choose_dialect(head: str, findings: Findings) -> Dialect:
     end = head.find("\n", _SAMPLE_CHARACTERS)
     lines = max(_FEWEST_SAMPLED, head.count("\n", 0, end) + 1)
     sample = head if end < 0 else "\n".join(head.split("\n", lines)[:lines])
-    frame = _frame_of(sample)
-    sample = frame.sub("", sample) if frame else sample
+    frame = odd_lines.frame_of(sample)
+    if frame is None and findings.given.separator in (None, " "):
+        frame = odd_lines.mixed_separators(sample)
+    if frame:
+        sample = "\n".join(line.strip() for line in frame.sub(" ", sample).split("\n"))
     quoted_lines = len(_SINGLE_QUOTED.findall(sample)) if "'" in sample else 0
     quote = "'" if '"' not in sample and quoted_lines >= sample.count("\n") / 2 > 0 else '"'
     findings.offer("separator", SEPARATORS)
@@ -241,4 +233,8 @@ def choose_dialect(head: str, findings: Findings) -> Dialect:
         name = SEPARATORS.get(separator, quoted(separator)).lower()
         findings.assumptions.append(f"separated by {name}")
     dialect = Dialect(separator, quote, frame=frame)
-    return _with_phrases(dialect, sample, findings) if separator == " " else dialect
+    if separator != " ":
+        return dialect
+    dialect = _with_phrases(dialect, sample, findings)
+    width = _fit(_lower(_rows_in(sample, dialect)))[0]
+    return replace(dialect, header=odd_lines.header_split_otherwise(sample, width))

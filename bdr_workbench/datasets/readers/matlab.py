@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bdr_workbench.datasets.cells import run_together
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_array, check_cells
 from bdr_workbench.datasets.readers import mat5_check
@@ -87,6 +88,8 @@ def _variables(name: str, value: Any, findings: Findings) -> Iterator[Variable]:
             yield from _variables(f"{name}.{field}", content, findings)
     elif isinstance(value, list):
         yield from _cell_variables(name, value, findings)
+    elif isinstance(value, str):
+        yield from array_variables(name, np.array(run_together(value)), findings)
     elif hasattr(value, "shape"):
         yield from array_variables(name, value, findings, column_major=True)
 

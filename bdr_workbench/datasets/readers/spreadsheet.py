@@ -1,12 +1,15 @@
 """Excel and OpenDocument workbooks."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from bdr_workbench.datasets.grid import Record
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
-from bdr_workbench.datasets.readers import sheet_check
+from bdr_workbench.datasets.readers import delimited, sheet_check
+from bdr_workbench.datasets.readers.odd_lines import PACKED_ROW
 from bdr_workbench.datasets.records import read_rows
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.datasets.variable import Variable, as_cell
@@ -47,6 +50,14 @@ def _records(sheet: Any, has_merges: bool, place: str, findings: Findings) -> li
     return records
 
 
+def _table(records: list[Record], place: str, findings: Findings) -> Variable:
+    """A CSV file that a spreadsheet failed to split has each of its lines in one cell."""
+    if all(len(row) == 1 and re.fullmatch(PACKED_ROW, str(row[0])) for _, row in records[:20]):
+        text = "\n".join(str(row[0]) for _, row in records)
+        return delimited.read(Source(place, Path(), text), findings)[0]
+    return read_rows(records, place, "row", findings)
+
+
 def read(source: Source, findings: Findings) -> list[Variable]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -75,7 +86,7 @@ def read(source: Source, findings: Findings) -> list[Variable]:
             continue
         own = findings.branch()
         try:
-            table = read_rows(_records(sheet, has_merges, place, findings), place, "row", own)
+            table = _table(_records(sheet, has_merges, place, findings), place, own)
         except InputError as error:
             faults.append((sheet.height * sheet.width, error, own))
         else:
