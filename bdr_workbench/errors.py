@@ -1,5 +1,8 @@
 """The errors that are meant for the user."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and, where there is one, a remedy."""
@@ -7,3 +10,7 @@ class InputError(ValueError):
 
 class Cancelled(Exception):
     """Raised by a progress callback to stop work that nobody waits for any more."""
+
+
+# Long computations call this between steps. In a job that has been dropped, it raises Cancelled.
+checkpoint: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)

@@ -18,3 +18,8 @@ def listed(names: Iterable[str], most: int = 6) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def shortened(text: str, most: int) -> str:
+    text = " ".join(text.splitlines())
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,11 +1,16 @@
-"""Choosing the class model, the priors, and which classes take part."""
+"""Choosing the class model, its parameters, the priors, and the classes with their names."""
 
 from dataclasses import replace
 from typing import Any
 
 from bdr_workbench.controller.state import State
+from bdr_workbench.errors import InputError
+from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.by_hand import Parameter
 from bdr_workbench.model.numbers import parse_number
 from bdr_workbench.model.priors import PriorMode, Priors
+from bdr_workbench.model.renaming import with_class_renamed
+from bdr_workbench.model.shaping import Shaper, is_shapeable
 from bdr_workbench.theory.settings import OPTIONS
 
 
@@ -59,6 +64,37 @@ class ClassEdits:
         if tuple(order) != (project.classes.order or before):
             classes = replace(project.classes, order=tuple(order))
             self._state.edit("class order", replace(project, classes=classes))
+
+    def rename(self, old: str, new: str) -> None:
+        self._state.edit(
+            "rename class", with_class_renamed(self._state.current(), old, new.strip())
+        )
+
+    def set_colour(self, name: str, colour: str | None) -> None:
+        """None gives the class its usual colour back."""
+        project = self._state.project
+        others = [each for each in project.colours if each[0] != name]
+        colours = (*others, (name, colour)) if colour else tuple(others)
+        self._state.edit("colour", replace(project, colours=colours))
+
+    def type_parameter(self, name: str, table: int, row: int, column: int, text: str) -> None:
+        analysis, value = self._state.current(), parse_number(text)
+        if is_shapeable(analysis) and table < Shaper(analysis, name).table_count:
+            project = Shaper(self._settled(), name).typed(table, row, column, value)
+        elif problem := analysis.project.problem:
+            changed = problem.with_value(name, table, row, column, value)
+            project = replace(self._state.project, problem=changed)
+        else:
+            raise InputError("Of estimated parameters, only a Gaussian's can be set by hand.")
+        self._state.edit("parameter", project)
+
+    def restore_estimate(self, name: str, parameter: Parameter) -> None:
+        self._state.edit("back to the estimate", Shaper(self._settled(), name).estimated(parameter))
+
+    def _settled(self) -> Analysis:
+        if self._state.fit_pending:
+            raise InputError("The classes are still being estimated. Wait a moment, or cancel.")
+        return self._state.analysis
 
     def _set_settings(self, name: str, **changes: Any) -> None:
         project = self._state.project

@@ -3,15 +3,20 @@
 from dataclasses import replace
 
 from bdr_workbench.controller.class_edits import ClassEdits
+from bdr_workbench.controller.contrasts import Contrasts
 from bdr_workbench.controller.data_edits import DataEdits
 from bdr_workbench.controller.drafts import Drafts
 from bdr_workbench.controller.exporting import Exporting
+from bdr_workbench.controller.grips import Grips
 from bdr_workbench.controller.loss_edits import LossEdits
 from bdr_workbench.controller.opening import Opening
+from bdr_workbench.controller.paint_edits import PaintEdits
+from bdr_workbench.controller.probing import Probing
 from bdr_workbench.controller.problem_edits import ProblemEdits
 from bdr_workbench.controller.row_browser import RowBrowser
 from bdr_workbench.controller.saving import Saving
 from bdr_workbench.controller.state import State
+from bdr_workbench.controller.tools import Tools
 from bdr_workbench.controller.validating import Validating
 from bdr_workbench.controller.view_edits import ViewEdits
 from bdr_workbench.controller.worker import Activity, Post, Worker
@@ -32,6 +37,11 @@ class Controller(State):
         self.classes = ClassEdits(self)
         self.loss = LossEdits(self)
         self.view = ViewEdits(self)
+        self.probe = Probing(self)
+        self.tools = Tools(self)
+        self.grips = Grips(self, self.tools, self.view, self.probe)
+        self.paint = PaintEdits(self, self.tools)
+        self.contrast = Contrasts(self)
         self.table = RowBrowser(self)
         self.drafts = Drafts(self)
         self.validation = Validating(self)
@@ -40,7 +50,7 @@ class Controller(State):
     @property
     def workers(self) -> tuple[Worker, ...]:
         own = self.open.loader, self.fitter, self.scorer, self.table.sorter, self.drafts.worker
-        return own + self.export.workers + self.validation.workers
+        return *own, self.contrast.pinner, *self.export.workers, *self.validation.workers
 
     @property
     def activity(self) -> Activity | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bdr_workbench.controller.state import State
 from bdr_workbench.datasets import Roles, choose_roles
+from bdr_workbench.model.pairs import ranking_of
 from bdr_workbench.model.project import Split, Structure
 
 
@@ -32,6 +33,10 @@ class DataEdits:
         project = self._state.project
         guessed = choose_roles(project.source.table, label=project.roles.label)
         self.use_features(guessed.features, True)
+
+    def keep_best(self, count: int) -> None:
+        data = self._state.analysis.data
+        self.set_features(data.sample.features[index] for index in ranking_of(data).best(count))
 
     def set_kind(self, names: Iterable[str], kind: str) -> None:
         roles, table = self._state.project.roles, self._state.project.source.table

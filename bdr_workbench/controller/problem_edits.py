@@ -1,10 +1,9 @@
-"""Problems without data: starting one, typing its parameters, and drawing rows from it."""
+"""Problems without data: drawing rows from one, and estimating from those rows."""
 
 from dataclasses import replace
 
 from bdr_workbench.controller.state import State
 from bdr_workbench.errors import InputError
-from bdr_workbench.model.numbers import parse_number
 from bdr_workbench.model.priors import Priors
 from bdr_workbench.model.problem import Problem
 from bdr_workbench.model.project import Structure
@@ -14,10 +13,6 @@ from bdr_workbench.model.source import Source
 class ProblemEdits:
     def __init__(self, state: State) -> None:
         self._state = state
-
-    def type_parameter(self, name: str, table: int, row: int, column: int, text: str) -> None:
-        problem = self._problem().with_value(name, table, row, column, parse_number(text))
-        self._state.edit("parameter", replace(self._state.project, problem=problem))
 
     def draw_rows(self, count: int, seed: int) -> None:
         self._problem()

@@ -18,10 +18,11 @@ _QUICK_SCORE = 60_000  # rows × actions
 def prepare(project: Project, previous: Fitted | None = None) -> Results:
     """Do all the slow work for a project, so that showing it and editing its loss are quick."""
     request = project.fit_request
-    fitted = previous if previous and previous.request == request else Fitted(request, previous)
+    is_same = previous and previous.request == request and not previous.is_stand_in
+    fitted = previous if previous and is_same else Fitted(request, previous)
     analysis = Analysis(project, fitted)
     analysis.plane.warm_up()
-    _ = fitted.data.objections
+    _ = fitted.data.objections, analysis.section
     return analysis.results()
 
 
@@ -36,7 +37,7 @@ class State:
         self.results = prepare(project)
         self.analysis = self.results.analysis
         self.history = self._last_good = History(project)
-        self._fitting: object = None  # what the fitter is preparing
+        self._fitting: tuple[object, object] | None = None  # what is being fitted, and its gesture
 
     @property
     def project(self) -> Project:
@@ -112,8 +113,9 @@ class State:
     def _move_to(self, history: History) -> None:
         project, shown = history.present, self.analysis
         request, fitted = project.fit_request, shown.fitted
-        following = shown.following(project) if request == fitted.request else None
-        if following and following.has_plane:
+        following = shown.following(project) if fitted.serves(request) else None
+        if following and following.is_drawable:
+            _ = following.plane  # refuses parameters that define no density
             self.fitter.cancel()
             self.analysis, self._fitting = following, None
             self.history = self._last_good = history
@@ -125,23 +127,26 @@ class State:
             return
         else:
             if request.has_classes_of(fitted.request):
-                # Until the new estimate comes, the loss and the priors act on the old one.
-                view = replace(project.view, axes=shown.project.view.axes)
-                self.analysis = shown.following(replace(project, view=view, judged=shown.split))
+                self.analysis = _meanwhile(shown, project)
             self.history = history
-            self._prepare_later(project, fitted)
+            self._prepare_later(project, self.analysis.fitted)
         self.announce()
 
     def _prepare_later(self, project: Project, fitted: Fitted) -> None:
-        wanted = (project.fit_request, project.view.axes, project.judged)
-        if wanted != self._fitting:
-            self._fitting = wanted
-            self.fitter.submit(
-                "Estimating the classes",
-                lambda _: prepare(project, fitted),
-                self._fit_done,
-                self._fit_failed,
-            )
+        view, gesture = project.view, self.history.gesture
+        wanted = (project.fit_request, view.axes, view.plane, view.anchor, project.judged)
+        # A gesture's running job is left to finish, so that fits keep arriving while it lasts.
+        if self._fitting and (
+            wanted == self._fitting[0] or (gesture and gesture is self._fitting[1])
+        ):
+            return
+        self._fitting = wanted, gesture
+        self.fitter.submit(
+            "Estimating the classes",
+            lambda _: prepare(project, fitted),
+            self._fit_done,
+            self._fit_failed,
+        )
 
     def _fit_done(self, prepared: Results) -> None:
         self.scorer.cancel()
@@ -157,11 +162,7 @@ class State:
         # A running job is left to finish, so that figures keep arriving during a long drag.
         if not self.results_pending or self.scorer.activity:
             return
-        cell_work = analysis.cell_count * len(analysis.dataset.features)
-        if (
-            self.post is None
-            or (len(analysis.rows) + cell_work) * len(analysis.loss.actions) <= _QUICK_SCORE
-        ):
+        if self.post is None or _is_quick_to_score(analysis):
             self.results = analysis.results()
         else:
             self.scorer.submit("Scoring", lambda _: analysis.results(), self._scored, self.report)
@@ -177,3 +178,19 @@ def _is_quick_to_fit(project: Project) -> bool:
     family = FAMILIES.get(project.settings.model or "")
     work = len(project.source.table) * max(len(project.roles.features), 8) ** 2
     return work <= _QUICK_FIT and not (family and family.slow and not project.problem)
+
+
+def _is_quick_to_score(analysis: Analysis) -> bool:
+    rows, features = len(analysis.rows), len(analysis.dataset.features)
+    if not analysis.fitted.has_log_density(analysis.split) and rows * features**2 > _QUICK_FIT:
+        return False
+    return (rows + analysis.cell_count * features) * len(analysis.loss.actions) <= _QUICK_SCORE
+
+
+def _meanwhile(shown: Analysis, project: Project) -> Analysis:
+    """Until a new estimate comes, the loss, the priors and any painted rows meet the old one."""
+    old = shown.project
+    if project.source.painted and old.source.painted and project.source is not old.source:
+        return shown.standing_in(replace(project, settings=old.settings, structure=old.structure))
+    kept = project.with_view(axes=old.view.axes, plane=old.view.plane, anchor=old.view.anchor)
+    return shown.following(replace(kept, judged=shown.split, by_hand=old.by_hand))

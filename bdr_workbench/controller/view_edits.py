@@ -1,15 +1,17 @@
 """Choosing what the plots show, and looking around in them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from bdr_workbench.arrays import Integers
 from bdr_workbench.controller.state import State
 from bdr_workbench.errors import InputError
-from bdr_workbench.model.explanation import parse_observations
-from bdr_workbench.model.project import Point, Selection, View, Window
+from bdr_workbench.model.chart import DERIVED_AXES
+from bdr_workbench.model.plane import named
+from bdr_workbench.model.probe import has_all_features, parse_value, probe_values
+from bdr_workbench.model.project import PlaneKind, Point, Profile, View, Window
 
 
 class ViewEdits:
@@ -18,23 +20,73 @@ class ViewEdits:
 
     def set_axis(self, axis: int, name: str | None) -> None:
         """Choose the feature across (0) or up (1). None upwards leaves a single feature."""
-        view = self._state.analysis.view
-        axes: list[str | None] = [*view.axes, None][:2]
+        analysis = self._state.analysis
+        view = analysis.view
+        present = analysis.data.best_axes if view.plane in DERIVED_AXES else view.axes
+        axes: list[str | None] = [*present, None][:2]
         if axes[1 - axis] == name:
             axes[1 - axis] = axes[axis]
         axes[axis] = name
-        self._set("axes", view.on_axes(tuple(each for each in axes if each is not None)))
+        self._set("axes", view.of_features(tuple(each for each in axes if each is not None)))
 
     def show_best_axes(self) -> None:
-        self._set("axes", self._state.project.view.on_axes(()))
+        self._set("axes", self._state.project.view.of_features(()))
+
+    def open_features(self, features: Sequence[int]) -> None:
+        """Go to the main plot of the rule for one or two features alone."""
+        analysis = self._state.analysis
+        view = analysis.view.on_axes(tuple(analysis.data.sample.features[i] for i in features))
+        show = view.show if view.show in ("posterior", "risk") else "regions"
+        self._set("axes", replace(view, plane="alone", show=show))
+        self.set_tab("Regions")
+
+    def set_plane(self, kind: PlaneKind) -> None:
+        analysis = self._state.analysis
+        if objection := analysis.plane_objection(kind):
+            raise InputError(objection)
+        self._set("plane", replace(analysis.view, plane=kind))
+
+    def set_anchor(self, feature: int, value: float, gesture: object = None) -> None:
+        """Move a slice along one of the features that it does not show."""
+        analysis = self._state.analysis
+        name = analysis.data.sample.features[feature]
+        anchor = {**dict(self._state.project.view.anchor), name: None if np.isnan(value) else value}
+        self._change("slice", gesture, anchor=tuple(anchor.items()))
+
+    def slide_anchor(self, feature: int, share: float, gesture: object) -> None:
+        """To a share of the way through the feature's range."""
+        analysis = self._state.analysis
+        low, high = analysis.data.limits[feature]
+        value = analysis.fitted.density.nearest_level(
+            feature, np.array([low + share * (high - low)])
+        )
+        self.set_anchor(feature, float(value[0]), gesture)
+
+    def type_anchor(self, feature: int, text: str) -> None:
+        self.set_anchor(feature, parse_value(text, self._state.analysis.dataset.features[feature]))
+
+    def slice_through_probe(self) -> None:
+        analysis = self._state.analysis
+        if not has_all_features(analysis):
+            raise InputError("Click a row's point first, or pick a row in the table.")
+        plane = "slice" if analysis.view.plane == "alone" else analysis.view.plane
+        self._change("slice", anchor=named(probe_values(analysis), analysis.fitted), plane=plane)
+
+    def centre_slice(self) -> None:
+        self._change("slice", anchor=())
 
     def set_show(self, show: str) -> None:
-        self._set("view", replace(self._state.project.view, show=show))
+        self._change("view", show=show)
 
-    def set_overlay(self, name: str, shown: bool) -> None:
-        view = self._state.project.view
-        overlays = view.overlays | {name} if shown else view.overlays - {name}
-        self._set("marks", replace(view, overlays=overlays))
+    def set_profile(self, profile: Profile) -> None:
+        self._change("lower plot", profile=profile)
+
+    def set_layer(self, name: str, shown: bool) -> None:
+        hidden = self._state.project.view.hidden
+        self._change("layers", hidden=hidden - {name} if shown else hidden | {name})
+
+    def set_pair_features(self, count: int) -> None:
+        self._change("pairs", pair_features=count)
 
     def set_tab(self, tab: str) -> None:
         self._state.look(replace(self._state.project.view.gaze, tab=tab))
@@ -47,57 +99,15 @@ class ViewEdits:
 
     def set_window(self, window: Window | None) -> None:
         """None shows all the rows. A zoom past what floating point resolves is ignored."""
-        plane = self._state.analysis.plane
-        if window and len(plane.axes) == 1:
-            window = Window(window.x, plane.home.y)
-        if window is None or plane.can_show(window):
-            self._look(window=window)
-
-    def probe_point(self, point: Point) -> None:
-        self._look(probe=point, probed_row=None, observations=())
-
-    def probe_observations(self, text: str) -> None:
-        """Ask for one decision on typed or pasted values of the plotted feature."""
-        plane = self._state.analysis.plane
-        if len(plane.axes) != 1:
-            raise InputError("Typed observations need a plot of one feature. Set y to (none).")
-        values = parse_observations(text, plane.features[0])
-        self._look(observations=values, probed_row=None)
-
-    def probe_section(self, position: float) -> None:
-        """Probe at a place on the posterior plot's axis."""
         analysis = self._state.analysis
-        start, end = np.array(analysis.section)
-        x, y = (start + position * (end - start)).tolist()
-        self.probe_point((x, y) if len(analysis.plane.axes) == 2 else (position, 0.0))
+        if window and len(analysis.plane.axes) == 1:
+            window = Window(window.x, analysis.plane.home.y)
+        if window is None or analysis.plane.can_show(window):
+            self._state.look(replace(analysis.view.gaze, window=window))
 
-    def select(self, table_rows: Integers) -> None:
-        self.set_selection(Selection.of(table_rows))
-
-    def set_selection(self, selection: Selection | None) -> None:
-        """A single selected row is probed too."""
-        if selection and len(selection.table_rows) == 1:
-            self._look(
-                selection=selection, probed_row=int(selection.table_rows[0]), observations=()
-            )
-        else:
-            self._look(selection=selection)
-
-    def click(self, point: Point, reach: Point) -> None:
-        """Probe the drawn row within reach of a point or, failing that, the point itself."""
-        plane = self._state.analysis.plane
-        distances = np.square((plane.drawn_positions - point) / reach).sum(axis=1)
-        if len(distances) and distances.min() <= 1:
-            self.select(plane.rows.table_rows[plane.drawn[[distances.argmin()]]])
-        else:
-            self._look(probe=point, probed_row=None, observations=(), selection=None)
-
-    def select_within(self, window: Window) -> None:
-        self.select(self._state.analysis.plane.rows_within(window))
+    def _change(self, name: str, gesture: object = None, **changes: Any) -> None:
+        self._state.edit(name, self._state.project.with_view(**changes), gesture)
 
     def _set(self, name: str, view: View, gesture: object = None) -> None:
         project = self._state.project
         self._state.edit(name, replace(project, view=view).looking(project.view.gaze), gesture)
-
-    def _look(self, **changes: Any) -> None:
-        self._state.look(replace(self._state.analysis.view.gaze, **changes))

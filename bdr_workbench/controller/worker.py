@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from bdr_workbench.datasets.layout import Progress
-from bdr_workbench.errors import Cancelled
+from bdr_workbench.errors import Cancelled, checkpoint
 
 Post = Callable[[Callable[[], None]], None]  # has the main thread call its argument
 Result = TypeVar("Result")
@@ -79,6 +79,7 @@ class Worker:
 
     def _serve(self, post: Post) -> None:
         while job := self._take():
+            checkpoint.set(partial(self._check, job))
             conclusion = self._attempt(job, self._reporter(job, post))
             if job.generation == self._generation:
                 post(partial(self._conclude, job, conclusion))
@@ -96,13 +97,16 @@ class Worker:
         except Exception as error:
             return partial(job.failed, error)
 
+    def _check(self, job: _Job) -> None:
+        if job.generation != self._generation:
+            raise Cancelled
+
     def _reporter(self, job: _Job, post: Post) -> Progress:
         reported = 0.0
 
         def report(fraction: float, text: str) -> None:
             nonlocal reported
-            if job.generation != self._generation:
-                raise Cancelled
+            self._check(job)
             if time.monotonic() - reported > _REPORT_INTERVAL:
                 reported = time.monotonic()
                 post(partial(self._advance, job, Activity(text, fraction)))

@@ -6,34 +6,21 @@ from functools import cached_property
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats
-from bdr_workbench.datasets import Feature
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.explanation import Explanation, probed_row
+from bdr_workbench.model.by_hand import gaussian_part
+from bdr_workbench.model.probe import Observation
 from bdr_workbench.theory.closed_forms import hyperplane
-from bdr_workbench.theory.density import Density
-from bdr_workbench.theory.groups import sum_by_group
 from bdr_workbench.theory.normal import Gaussians
 from bdr_workbench.theory.product import Product
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
-    features: list[Feature]
-    density: Density  # of each of `points`
-    points: Floats  # draw × feature; no draws where the probe has no values for these features
-    averaged: int = 1  # how many observations a point is the mean of
+class Evidence(Observation):
+    """It has no points where the probe has no values for its features."""
 
     @classmethod
-    def probed(cls, analysis: Analysis, why: Explanation) -> "Evidence":
-        row, typed = probed_row(analysis), analysis.view.gaze.observations
-        if typed:
-            return cls(why.features, why.density, np.array(typed)[:, None])
-        if row is None:
-            return cls(why.features, analysis.plane.density, why.point[None, :], why.draws)
-        cases, names = analysis.cases, analysis.dataset.feature_names
-        members = cases.members.values[[row] if cases.group_of is None else cases.group_of == row]
-        places = {name: place for place, name in enumerate(names)}
-        return cls(why.features, why.density, members[:, [places[f.name] for f in why.features]])
+    def of(cls, seen: Observation) -> "Evidence":
+        return cls(seen.features, seen.density, seen.points, seen.averaged, seen.subject)
 
     @classmethod
     def unprobed(cls, analysis: Analysis) -> "Evidence":
@@ -42,21 +29,14 @@ class Evidence:
         return cls(features, analysis.fitted.density, np.empty((0, len(features))))
 
     @cached_property
-    def log_density(self) -> Floats:
-        """Class × 1, with the rule's two kinds of zero kept apart."""
-        together = np.zeros(len(self.points), np.intp)
-        return sum_by_group(self.density.log_density(self.points), together, 1)
-
-    @cached_property
     def gaussian(self) -> "GaussianPart | None":
-        density, points = self.density, self.points
-        if isinstance(density, Gaussians):
-            part = GaussianPart(density, points, None)
-        elif isinstance(density, Product) and isinstance(density.first, Gaussians):
-            others = Evidence([], density.second, points[:, ~density.in_first])
-            part = GaussianPart(density.first, points[:, density.in_first], others)
-        else:
+        found, density = gaussian_part(self.density, len(self.features)), self.density
+        if found is None:
             return None
+        others = None
+        if isinstance(density, Product):
+            others = Evidence([], density.second, self.points[:, ~density.in_first])
+        part = GaussianPart(found[0], self.points[:, found[1]], others)
         return part if part.used.any() else None
 
 

@@ -10,7 +10,8 @@ from bdr_workbench.formulas.card import Text
 from bdr_workbench.formulas.evidence import Evidence
 from bdr_workbench.formulas.program import Program, numbered
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.explanation import Explanation, probed_row
+from bdr_workbench.model.explanation import Explanation
+from bdr_workbench.model.probe import probed_row
 from bdr_workbench.phrases import counted, listed, quoted
 from bdr_workbench.theory.closed_forms import log_ratio_threshold
 from bdr_workbench.theory.rule import TIE, Posterior, decide, log_of, posterior

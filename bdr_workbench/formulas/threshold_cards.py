@@ -83,7 +83,7 @@ def ratio_card(now: Situation) -> Card:
 
 def gap_card(now: Situation) -> Card | None:
     """For two exponential classes of one feature."""
-    density, evidence = now.why.density, now.probed
+    density, evidence = now.probed.density, now.probed
     if not isinstance(density, Exponentials) or density.rates.shape != (2, 1):
         return None
     title = "The threshold on the mean gap"

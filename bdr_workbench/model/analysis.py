@@ -9,16 +9,20 @@ from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.datasets import Rows
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.cases import Cases
+from bdr_workbench.model.chart import DERIVED_AXES, MOST_DRAWN
 from bdr_workbench.model.fitted import Fitted
-from bdr_workbench.model.plane import Plane
-from bdr_workbench.model.project import Point, Project, Split, View, Window
+from bdr_workbench.model.plane import Plane, chart_inputs
+from bdr_workbench.model.project import PlaneKind, Point, Project, Split, View, Window
 from bdr_workbench.model.source import Source
 from bdr_workbench.phrases import counted, listed
 from bdr_workbench.theory.closed_forms import MOST_ENUMERATED, Cells, enumerate_cells
 from bdr_workbench.theory.dominance import never_chosen
 from bdr_workbench.theory.loss import LossMatrix
+from bdr_workbench.theory.projection import varying_numbers
 from bdr_workbench.theory.rule import decide_many
 from bdr_workbench.theory.scores import Scores, score
+
+_QUICK_DRAW = 5_000_000  # rows × features²
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +61,24 @@ class Analysis:
         self._plane: Plane | None = None
 
     def following(self, project: Project) -> "Analysis":
-        """Another project on the same densities, and on the same plane if that still applies."""
-        analysis = Analysis(project, self.fitted)
-        if self._plane and (analysis.view.axes, analysis.split) == (self.view.axes, self.split):
+        """Another project on the same estimate, and on the same plane if that still applies."""
+        fitted = self.fitted
+        if project.by_hand != fitted.request.by_hand:
+            fitted = Fitted(replace(fitted.request, by_hand=project.by_hand), fitted)
+        analysis = Analysis(project, fitted)
+        if analysis.plane_inputs == self.plane_inputs:
             analysis._plane = self._plane
         return analysis
 
+    def standing_in(self, project: Project) -> "Analysis":
+        """A project's own rows under these densities, until it has its own."""
+        analysis = Analysis(project, self.fitted.standing_in(project.fit_request))
+        if (analysis.view.axes, analysis.view.plane) == (self.view.axes, "alone"):
+            analysis.plane.borrow_pictures(self.plane)
+        return analysis
+
     def showing(self, show: str) -> "Analysis":
-        return self.following(replace(self.project, view=replace(self.project.view, show=show)))
+        return self if show == self.view.show else self.following(self.project.with_view(show=show))
 
     def with_loss(self, loss: LossMatrix) -> Project:
         """The project with this loss for the classes that are on; the others keep their rows."""
@@ -94,7 +108,9 @@ class Analysis:
 
     @property
     def case_noun(self) -> str:
-        kind = "drawn" if self.project.problem else self.split
+        kind = (
+            "drawn" if self.project.problem else "painted" if self.data.is_painted else self.split
+        )
         return f"{kind} {'row' if self.cases.group_of is None else 'group'}"
 
     @property
@@ -104,19 +120,42 @@ class Analysis:
 
     @cached_property
     def view(self) -> View:
-        """The project's view, with its axes settled."""
-        view = self.project.view
-        usable = view.axes and set(view.axes) <= set(self.data.sample.features)
-        return view.on_axes(view.axes if usable else self.data.best_axes)
+        """The project's view, with its axes and its kind of plane settled."""
+        view, features = self.project.view, self.data.sample.features
+        if view.plane in DERIVED_AXES and not self.plane_objection(view.plane):
+            return view.on_axes(DERIVED_AXES[view.plane])
+        usable = view.axes and set(view.axes) <= set(features)
+        view = view.of_features(view.axes if usable else self.data.best_axes)
+        return view if len(view.axes) < len(features) else replace(view, plane="alone")
+
+    def plane_objection(self, kind: PlaneKind) -> str | None:
+        if kind in DERIVED_AXES and len(varying_numbers(self.data.sample)) < 2:
+            return "These axes are found from rows with at least two numeric features."
+        if kind == "fisher" and np.count_nonzero(self.data.sample.counts) < 2:
+            return "Fisher's axes are found from the rows of at least two classes."
+        return None
 
     @property
-    def has_plane(self) -> bool:
-        return self._plane is not None
+    def plane_inputs(self) -> tuple[object, ...]:
+        view = self.view
+        return self.fitted, self.split, view.axes, view.plane, view.anchor * (view.plane != "alone")
+
+    @property
+    def is_drawable(self) -> bool:
+        """Whether the plane needs no pass over all rows."""
+        if self._plane is not None:
+            return True
+        if not self.data.memo.has("chart", chart_inputs(self.split, self.view)):
+            return False
+        if self.view.plane == "alone":
+            return not self.fitted.family.slow
+        work = min(len(self.rows), MOST_DRAWN) * len(self.dataset.features) ** 2
+        return self.fitted.has_log_density(self.split) or work <= _QUICK_DRAW
 
     @property
     def plane(self) -> Plane:
         if self._plane is None:
-            self._plane = Plane(self.dataset, self.cases, self.fitted.density, self.view.axes)
+            self._plane = Plane(self.fitted, self.split, self.view)
         return self._plane
 
     @property
@@ -158,7 +197,8 @@ class Analysis:
     @property
     def verdict_inputs(self) -> tuple[object, ...]:
         """All that `results` depends on."""
-        return (self.fitted, self.project.priors, self.loss, self.split, self.view.axes)
+        plotted = self.view.axes if self.view.plane == "alone" else ()
+        return (self.fitted, self.project.priors, self.loss, self.split, plotted)
 
     def decide(self, log_density: Floats) -> Integers:
         return decide_many(log_density, self.priors, self.loss.values)[0]

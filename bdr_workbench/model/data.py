@@ -6,20 +6,25 @@ from functools import cached_property
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
-from bdr_workbench.datasets import Dataset, Rows, Table, build_dataset
+from bdr_workbench.datasets import Dataset, Feature, Rows, Table, build_dataset
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.cases import Cases
+from bdr_workbench.model.declared import declared_dataset
+from bdr_workbench.model.memo import Memo
 from bdr_workbench.model.project import FitRequest, Split
 from bdr_workbench.model.sequences import lagged_table
 from bdr_workbench.phrases import counted
-from bdr_workbench.theory.density import Sample
+from bdr_workbench.theory.density import Sample, simulated
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.separation import best_pair
 
 
 class Data:
     def __init__(self, request: FitRequest) -> None:
-        self.table, self.whole = _whole_dataset(request)
+        self.memo = Memo()
+        self.table, whole = _whole_dataset(request)
+        self.whole = _renamed(whole, dict(request.classes.names), bool(request.structure.order))
+        self.is_painted = request.painted
         self._problem, self._structure = request.problem, request.structure
         known = [name for name in request.classes.order if name in self.whole.class_names]
         self.listed_classes = tuple(dict.fromkeys([*known, *self.whole.class_names]))
@@ -52,7 +57,7 @@ class Data:
             places = [self.whole.class_names.index(name) for name in self.classes]
             return self._problem.natural_priors()[places]
         if self._structure.group is None:
-            return self.sample.counts
+            return self.sample.counts if len(self.sample.labels) else np.ones(len(self.classes))
         return np.bincount(self.cases["training"].rows.labels, minlength=len(self.classes))
 
     @cached_property
@@ -70,6 +75,32 @@ class Data:
         if self._problem:
             return tuple(self.sample.features[:2])
         return tuple(self.sample.features[index] for index in best_pair(self.sample))
+
+    @cached_property
+    def _typical(self) -> Sample:
+        """The training rows or, for a typed problem, simulated ones."""
+        if self._problem is None:
+            return self.sample
+        draws = simulated(self._problem.density(self.classes), len(self.classes))
+        labels = np.arange(len(draws)).repeat(draws.shape[1])
+        return replace(self.sample, points=draws.reshape(len(labels), -1), labels=labels)
+
+    @property
+    def limits(self) -> Floats:
+        """Feature × (least, greatest)."""
+        return np.column_stack([self._typical.lowest, self._typical.highest])
+
+    @cached_property
+    def centre(self) -> Floats:
+        """Each feature's mean, or its commonest category."""
+        centre = []
+        for values, categories in zip(self._typical.points.T, self.sample.categories, strict=True):
+            seen = values[~np.isnan(values)]
+            if categories is None:
+                centre.append((seen / max(len(seen), 1)).sum())
+            else:
+                centre.append(np.bincount(seen.astype(np.intp), minlength=1).argmax())
+        return np.array(centre, dtype=float)
 
     @cached_property
     def class_sizes(self) -> dict[str, int]:
@@ -91,6 +122,9 @@ def _whole_dataset(request: FitRequest) -> tuple[Table, Dataset]:
     table, roles, structure = request.table, request.roles, request.structure
     if request.problem:
         return request.problem.dataset(table)
+    if request.painted:
+        features, classes = list(map(Feature, roles.features)), table.column(roles.label).levels
+        return table, declared_dataset(table, roles.label, features, classes)
     if structure.order:
         lagged, lag_roles = lagged_table(table, roles.label, structure.order)
         dataset = build_dataset(lagged, lag_roles)
@@ -101,8 +135,23 @@ def _whole_dataset(request: FitRequest) -> tuple[Table, Dataset]:
         return lagged, replace(dataset, notes=(note,))
     if structure.group == roles.label:
         raise InputError("The label cannot also name the groups. Choose another column.")
-    features = tuple(name for name in roles.features if name != structure.group)
-    return table, build_dataset(table, replace(roles, features=features))
+    used = tuple(name for name in roles.features if name != structure.group)
+    return table, build_dataset(table, replace(roles, features=used))
+
+
+def _renamed(whole: Dataset, names: dict[str, str], is_sequence: bool) -> Dataset:
+    if not names:
+        return whole
+    classes = tuple(names.get(name, name) for name in whole.class_names)
+    if len({*classes, *whole.unseen_classes}) < len(classes + whole.unseen_classes):
+        raise InputError("A renamed class has the name of another class. Rename it again.")
+    features = whole.features
+    if is_sequence:
+        features = tuple(
+            Feature(each.name, tuple(names.get(name, name) for name in each.categories or ()))
+            for each in features
+        )
+    return replace(whole, class_names=classes, features=features)
 
 
 def _with_classes(whole: Dataset, classes: tuple[str, ...]) -> Dataset:

@@ -8,6 +8,7 @@ import numpy as np
 
 from bdr_workbench.datasets import Roles
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.by_hand import HandSet
 from bdr_workbench.model.figure_style import FigureStyle
 from bdr_workbench.model.priors import Priors
 from bdr_workbench.model.problem import Problem
@@ -40,6 +41,8 @@ class Choices:
     view: View = field(default_factory=View)
     structure: Structure = field(default_factory=Structure)
     problem: Problem | None = None
+    by_hand: tuple[HandSet, ...] = ()
+    colours: tuple[tuple[str, str], ...] = ()
     notes: str = ""
     validation: Validation = field(default_factory=Validation)
     figure_style: FigureStyle = field(default_factory=FigureStyle)

@@ -4,7 +4,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from bdr_workbench.arrays import Floats
+from bdr_workbench.model.by_hand import HandSet, adjusted, gaussian_part, in_force
 from bdr_workbench.model.data import Data
+from bdr_workbench.model.memo import Memo
 from bdr_workbench.model.project import FitRequest, Split
 from bdr_workbench.theory.density import Density, Family
 from bdr_workbench.theory.families import FAMILIES, family_for
@@ -15,8 +17,8 @@ class Fitted:
     """Densities for a request, estimated or typed, with what has been computed from them."""
 
     def __init__(self, request: FitRequest, previous: "Fitted | None" = None) -> None:
-        self.request = request
-        same_data = previous and replace(previous.request, settings=request.settings) == request
+        self.request, self.memo = request, Memo()
+        same_data = previous and request.has_data_of(previous.request)
         self.data: Data = previous.data if previous and same_data else Data(request)
         model = request.settings.model or ("joint-table" if self.data.order else None)
         self.family: Family = (
@@ -25,19 +27,52 @@ class Fitted:
             else family_for(model, self.data.sample)
         )
         self.settings = replace(request.settings, model=self.family.name)
+        self.is_stand_in = False
+        self._estimate: Density | None = (
+            previous._estimate if previous and previous.serves(request) else None
+        )
         self._log_densities: dict[Split, Floats] = {}
+
+    def serves(self, request: FitRequest) -> bool:
+        """Whether a request needs no other estimate than this one."""
+        return not self.is_stand_in and request.has_estimate_of(self.request)
+
+    def standing_in(self, request: FitRequest) -> "Fitted":
+        """These densities on other rows, until those have their own."""
+        fitted = Fitted(request)
+        fitted.is_stand_in, fitted._estimate = True, self.estimate
+        return fitted
+
+    @property
+    def estimate(self) -> Density:
+        """The densities before any edit by hand."""
+        if self._estimate is None:
+            problem, data = self.request.problem, self.data
+            self._estimate = (
+                problem.density(data.classes)
+                if problem
+                else fit_density(data.sample, self.settings)
+            )
+        return self._estimate
+
+    @cached_property
+    def by_hand(self) -> tuple[HandSet, ...]:
+        """The edits that are in force."""
+        edits, data = self.request.by_hand, self.data
+        part = gaussian_part(self.estimate, len(data.sample.features)) if edits else None
+        return in_force(edits, part[0], data.classes, self.family.name) if part else ()
 
     @property
     def is_estimated(self) -> bool:
         """Whether the densities follow from the rows alone, so that they can be refitted."""
-        return self.request.problem is None
+        return self.request.problem is None and not self.by_hand
 
     @cached_property
     def density(self) -> Density:
         """p(x|j) for one observation."""
-        if self.request.problem:
-            return self.request.problem.density(self.data.classes)
-        return fit_density(self.data.sample, self.settings)
+        if not self.by_hand:
+            return self.estimate
+        return adjusted(self.estimate, self.by_hand, self.data.classes, self.family.name)
 
     @cached_property
     def cell_count(self) -> int:
@@ -49,6 +84,9 @@ class Fitted:
                 return 0
             count *= max(len(levels), 1)
         return count
+
+    def has_log_density(self, split: Split) -> bool:
+        return split in self._log_densities
 
     def log_density(self, split: Split) -> Floats:
         """Class × case."""

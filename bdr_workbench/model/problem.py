@@ -7,9 +7,11 @@ from typing import Literal
 import numpy as np
 
 from bdr_workbench.arrays import Floats
-from bdr_workbench.datasets import Column, Dataset, Feature, Roles, Rows, Table
+from bdr_workbench.datasets import Column, Dataset, Feature, Roles, Table
 from bdr_workbench.datasets.limits import MAX_CLASSES
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.declared import declared_dataset, declared_table
+from bdr_workbench.model.marks import Matrix
 from bdr_workbench.model.sequences import lag_names, lagged_table
 from bdr_workbench.phrases import listed, quoted
 from bdr_workbench.theory import markov
@@ -17,7 +19,6 @@ from bdr_workbench.theory.density import Density, ParameterTable, Sample
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.priors import with_prior
 
-Matrix = tuple[tuple[float, ...], ...]
 Kind = Literal["densities", "chain", "posterior"]
 
 MOST_FEATURES = 20
@@ -107,7 +108,7 @@ class Problem:
         return build(self._description(classes), [tables[self.classes.index(c)] for c in classes])
 
     def with_value(self, name: str, table: int, row: int, column: int, value: float) -> "Problem":
-        """Set one cell. Covariances stay symmetric, and probabilities still sum to 1."""
+        """Set one cell. Probabilities still sum to 1."""
         shown = self.tables(name)[table]
         values = shown.values.copy()
         if self.kind == "chain":
@@ -118,12 +119,13 @@ class Problem:
             values = _with_probability(values.ravel(), cell, value).reshape(values.shape)
         else:
             values[row, column] = value
-            if list(shown.rows) == list(shown.columns):
-                values[column, row] = value
+        return self.with_table(name, table, values)
+
+    def with_table(self, name: str, table: int, values: Floats) -> "Problem":
         tables = self._density_tables()
         for owner, own in zip(self.classes, tables, strict=True):
-            if owner == name or shown.shared:
-                own[table] = replace(shown, values=values)
+            if owner == name or own[table].shared:
+                own[table] = replace(own[table], values=values)
         return self._with_tables(tables)
 
     def with_model(self, model: str) -> "Problem":
@@ -146,17 +148,16 @@ class Problem:
     ) -> Table:
         """The table of some drawn rows, or of none."""
         points = np.empty((0, len(self.features))) if points is None else points
-        columns = [
-            Column(feature.name, np.ascontiguousarray(points[:, index]), feature.categories)
-            for index, feature in enumerate(self.features)
-        ]
         labels = np.empty(0) if labels is None else labels
-        return Table(title, (*columns, Column(self.label, labels, self.classes, is_label=True)))
+        label = Column(self.label, labels, self.classes, is_label=True)
+        return declared_table(title, self.features, points, label)
 
     def drawn(self, title: str, priors: dict[str, float], count: int, seed: int) -> Table:
         """A seeded sample, with classes drawn by their priors; for a chain, one run of it."""
         if not (self.order + 2 <= count <= MOST_DRAWN_ROWS and seed >= 0):
             raise InputError(f"Draw from {self.order + 2} to {MOST_DRAWN_ROWS:,} rows.")
+        if self.kind == "posterior":
+            raise InputError("With only a posterior there is nothing to observe, so no rows.")
         if self.kind == "chain":
             states = markov.simulate(np.array(self.transitions), count, seed)
             return self.table(title, np.empty((count, 0)), states.astype(float))
@@ -173,15 +174,7 @@ class Problem:
         """The drawn rows, if any, with the problem's own classes and features."""
         if self.kind == "chain" and len(table):
             table = lagged_table(table, self.label, self.order)[0]
-        labels = table.column(self.label).values
-        kept = np.flatnonzero(~np.isnan(labels))
-        values = np.zeros((len(kept), len(self.observed)), order="F")
-        for index, feature in enumerate(
-            self.observed if len(kept) and self.kind != "posterior" else ()
-        ):
-            values[:, index] = table.column(feature.name).values[kept]
-        rows = Rows(values, labels[kept].astype(np.intp), kept)
-        return table, Dataset(table.name, self.label, self.observed, self.classes, rows)
+        return table, declared_dataset(table, self.label, self.observed, self.classes)
 
     def _description(self, classes: Sequence[str]) -> Sample:
         features = self.observed

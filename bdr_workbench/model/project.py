@@ -1,19 +1,23 @@
 """Everything the user has chosen, as one frozen value."""
 
 import math
+import re
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from bdr_workbench.arrays import Integers
 from bdr_workbench.datasets import Imported, Roles, Table
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.by_hand import HandSet
 from bdr_workbench.model.figure_style import FigureStyle
+from bdr_workbench.model.marks import Ghost, OwnRule
 from bdr_workbench.model.priors import Priors
 from bdr_workbench.model.problem import Problem
 from bdr_workbench.model.sequences import MOST_ORDER
 from bdr_workbench.model.source import Origin, Source
+from bdr_workbench.model.sweeping import Sweep
 from bdr_workbench.model.validation import Validation
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.settings import Settings
@@ -21,7 +25,11 @@ from bdr_workbench.theory.settings import Settings
 Point = tuple[float, float]
 Range = tuple[float, float]
 Split = Literal["training", "test"]
+Values = tuple[tuple[str, float | None], ...]  # by feature; None is missing
+PlaneKind = Literal["alone", "slice", "fisher", "principal"]
+Profile = Literal["posteriors", "densities", "log-joints", "risks"]
 
+MOST_PAIR_FEATURES = 8
 MOST_OBSERVATIONS = 10_000
 
 
@@ -67,18 +75,38 @@ class Gaze:
     probe: Point | None = None
     observations: tuple[float, ...] = ()  # typed values of a single feature, probed together
     probed_row: int | None = None  # a row of the table
+    probed_values: Values = ()  # the probe among all features
+    all_features: bool = False  # explain the probe by the whole rule, not the plotted one
     selection: Selection | None = None
     tab: str = "Regions"
     notes_open: bool = False
+
+    def probing(self, **probe: Any) -> "Gaze":
+        """With this probe in place of any other."""
+        cleared = replace(self, probe=None, observations=(), probed_row=None, probed_values=())
+        return replace(cleared, **probe)
 
 
 @dataclass(frozen=True)
 class View:
     axes: tuple[str, ...] = ()  # one or two features; none for the best-separating pair
+    plane: PlaneKind = "alone"
+    anchor: Values = ()  # what a slice passes through; a feature not named is at its centre
     show: str = "regions"  # the main plot's view
     section: tuple[Point, Point] | None = None
-    overlays: frozenset[str] = frozenset()  # extra marks, such as the hyperplane's w and x₀
+    profile: Profile = "posteriors"  # what is drawn along the section line
+    hidden: frozenset[str] = frozenset({"hyperplane", "sigmoid"})  # layers
+    ghost: Ghost | None = None
+    own_rule: OwnRule | None = None
+    sweep: Sweep | None = None
+    pair_features: int = 4  # how many features the matrix of pairs shows
     gaze: Gaze = Gaze()
+
+    def __post_init__(self) -> None:
+        if len(set(self.axes)) != len(self.axes) or len(self.axes) > 2:
+            raise InputError("A plot has one feature, or two different ones.")
+        if not 2 <= self.pair_features <= MOST_PAIR_FEATURES:
+            raise InputError(f"The pairs are of 2 to {MOST_PAIR_FEATURES} features.")
 
     def on_axes(self, axes: tuple[str, ...]) -> "View":
         """The view of a plane, less whatever was placed on another one."""
@@ -87,6 +115,10 @@ class View:
             gaze = replace(gaze, axes=axes, window=None, probe=None, observations=())
         section = self.section if axes == self.axes else None
         return replace(self, axes=axes, section=section, gaze=gaze)
+
+    def of_features(self, axes: tuple[str, ...]) -> "View":
+        """The view of these features; it stays a slice if it was one."""
+        return replace(self.on_axes(axes), plane="alone" if self.plane == "alone" else "slice")
 
 
 @dataclass(frozen=True)
@@ -112,6 +144,7 @@ class Structure:
 class ClassChoice:
     order: tuple[str, ...] = ()  # none for the data's own order
     off: frozenset[str] = frozenset()
+    names: tuple[tuple[str, str], ...] = ()  # a class as the data spells it, and its new name
 
 
 @dataclass(frozen=True)
@@ -124,13 +157,23 @@ class FitRequest:
     settings: Settings
     structure: Structure
     problem: Problem | None
+    painted: bool = False
+    by_hand: tuple[HandSet, ...] = ()
 
     def has_classes_of(self, other: "FitRequest") -> bool:
-        ours, theirs = (
-            (each.table, each.roles.label, each.classes, each.structure.order, each.problem is None)
-            for each in (self, other)
-        )
-        return ours == theirs
+        return self._class_inputs == other._class_inputs
+
+    def has_estimate_of(self, other: "FitRequest") -> bool:
+        return replace(other, by_hand=self.by_hand) == self
+
+    def has_data_of(self, other: "FitRequest") -> bool:
+        return self.has_estimate_of(replace(other, settings=self.settings))
+
+    @property
+    def _class_inputs(self) -> tuple[object, ...]:
+        label = self.roles.label
+        rows = self.table.column(label).levels if self.painted else self.table
+        return rows, label, self.classes, self.structure.order, self.problem is None
 
 
 @dataclass(frozen=True)
@@ -145,9 +188,15 @@ class Project:
     view: View = View()
     structure: Structure = Structure()
     problem: Problem | None = None  # typed densities, which take the place of estimated ones
+    by_hand: tuple[HandSet, ...] = ()
+    colours: tuple[tuple[str, str], ...] = ()  # by class, as #rrggbb
     notes: str = ""
     validation: Validation = field(default_factory=Validation)
     figure_style: FigureStyle = field(default_factory=FigureStyle)
+
+    def __post_init__(self) -> None:
+        if not all(re.fullmatch("#[0-9a-f]{6}", colour) for _, colour in self.colours):
+            raise InputError("A colour is written as #rrggbb.")
 
     @classmethod
     def of(cls, imported: Imported, origin: Origin | None = None) -> "Project":
@@ -164,7 +213,14 @@ class Project:
     @property
     def fit_request(self) -> FitRequest:
         return FitRequest(
-            self.source.table, self.roles, self.classes, self.settings, self.structure, self.problem
+            self.source.table,
+            self.roles,
+            self.classes,
+            self.settings,
+            self.structure,
+            self.problem,
+            self.source.painted,
+            self.by_hand,
         )
 
     def looking(self, gaze: Gaze) -> "Project":
@@ -175,31 +231,43 @@ class Project:
         gaze = replace(self.view.gaze, probed_row=None, selection=None)
         return replace(self.looking(gaze), source=source)
 
+    def with_view(self, **changes: Any) -> "Project":
+        return replace(self, view=replace(self.view, **changes))
+
     def with_structure(self, structure: Structure) -> "Project":
-        if self.problem and (structure.order or structure.group is not None):
-            raise InputError("A typed problem has no columns to make a sequence or groups of.")
+        if (self.problem or self.source.painted) and (structure.order or structure.group):
+            raise InputError("Typed or painted data has no columns for a sequence or groups.")
         if bool(structure.order) == bool(self.structure.order):
             return replace(self, structure=structure)
         # A sequence has other features, and possibly other classes, than the plain table.
-        view = View(gaze=Gaze(tab=self.view.gaze.tab, notes_open=self.view.gaze.notes_open))
-        return Project(self.source, self.roles, view=view, structure=structure, notes=self.notes)
+        return replace(self._without_classes(), settings=Settings(), structure=structure)
 
     def with_roles(self, roles: Roles) -> "Project":
-        """Other columns. A new label has other classes, so all that named the old ones goes."""
+        if self.source.painted and roles != self.roles:
+            raise InputError("Painted data keeps its label and its two features.")
         if roles.label != self.roles.label:
             structure = Structure() if self.structure.group == roles.label else self.structure
-            view = View(show=self.view.show)
-            return Project(
-                self.source,
-                roles,
-                settings=self.settings,
-                view=view,
-                structure=structure,
-                notes=self.notes,
-            )
-        retyped = set(roles.categorical) != set(self.roles.categorical)
-        kept = not retyped and set(self.view.axes) <= set(roles.features)
-        return replace(self, roles=roles, view=self.view if kept else self.view.on_axes(()))
+            return replace(self._without_classes(), roles=roles, structure=structure)
+        view = self.view
+        if retyped := set(roles.categorical) != set(self.roles.categorical):
+            # A column's numbers stand for other things now.
+            gaze = replace(view.gaze, probed_values=())
+            view = replace(view, anchor=(), ghost=None, own_rule=None, gaze=gaze)
+        if retyped or not set(view.axes) <= set(roles.features):
+            view = view.on_axes(())
+        return replace(self, roles=roles, view=view)
+
+    def _without_classes(self) -> "Project":
+        """Less all that names the present classes."""
+        gaze = Gaze(tab=self.view.gaze.tab, notes_open=self.view.gaze.notes_open)
+        return Project(
+            self.source,
+            self.roles,
+            settings=self.settings,
+            view=View(show=self.view.show, hidden=self.view.hidden, gaze=gaze),
+            notes=self.notes,
+            figure_style=self.figure_style,
+        )
 
 
 def _is_sequence(table: Table) -> bool:

@@ -49,6 +49,7 @@ class _DataFacts:
     unused: tuple[str, ...] = ()
     layout: Layout = field(default_factory=Layout)
     assumptions: tuple[str, ...] = ()
+    painted: bool = False
 
 
 def write_project(project: Project, stream: IO[bytes]) -> None:
@@ -67,6 +68,7 @@ def write_project(project: Project, stream: IO[bytes]) -> None:
         table.unused,
         source.layout,
         source.assumptions,
+        source.painted,
     )
     index = {"format": FORMAT, "version": VERSION, "data": data, "choices": Choices.of(project)}
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -137,7 +139,8 @@ def _project(archive: zipfile.ZipFile, index: dict[str, Any]) -> Project:
             raise ValueError("its test split has the wrong size")
         is_test = np.frombuffer(archive.read(_SPLIT), dtype=np.uint8) > 0
     table = Table(data.name, columns, is_test, data.image_shape, data.pixels, data.unused)
-    return choices.applied_to(Source(table, None, data.layout, data.assumptions), choices.roles)
+    source = Source(table, None, data.layout, data.assumptions, data.painted)
+    return choices.applied_to(source, choices.roles)
 
 
 def _column(facts: _ColumnFacts, raw: bytes) -> Column:

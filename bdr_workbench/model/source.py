@@ -41,6 +41,7 @@ class Source:
     origin: Origin | None = None  # None where there is nothing to read again
     layout: Layout = field(default_factory=Layout)  # as read, with every guess filled in
     assumptions: tuple[str, ...] = ()
+    painted: bool = False  # two numeric columns, and a label whose classes need have no rows
 
     @property
     def files(self) -> tuple[Path, ...]:

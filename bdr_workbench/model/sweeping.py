@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from bdr_workbench.errors import InputError
-from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import short_number
-from bdr_workbench.model.project import Project
+
+if TYPE_CHECKING:  # a project holds its sweep
+    from bdr_workbench.model.analysis import Analysis
+    from bdr_workbench.model.project import Project
 
 _GEOMETRIC_FROM = 20  # a range of losses wider than this ratio is swept in equal ratios
 
@@ -26,7 +29,7 @@ class Sweep:
             raise InputError("A prior is a probability. Sweep it between 0 and 1.")
 
     @classmethod
-    def of(cls, analysis: Analysis, truth: str, action: str | None) -> "Sweep":
+    def of(cls, analysis: "Analysis", truth: str, action: str | None) -> "Sweep":
         """Over a range that shows an effect."""
         if action is None:
             return cls(truth, None, 0.02, 0.98)
@@ -46,7 +49,7 @@ class Sweep:
     def label(self, fraction: float) -> str:
         return f"{sweep_title(self.truth, self.action)} = {short_number(self.value(fraction))}"
 
-    def project_at(self, analysis: Analysis, fraction: float) -> Project:
+    def project_at(self, analysis: "Analysis", fraction: float) -> "Project":
         if (self.truth, self.action) not in sweep_targets(analysis):
             raise InputError("The swept class or action is gone. Choose what to sweep again.")
         project, value = analysis.project, self.value(fraction)
@@ -59,7 +62,7 @@ class Sweep:
         return replace(project, priors=priors)
 
 
-def sweep_targets(analysis: Analysis) -> list[tuple[str, str | None]]:
+def sweep_targets(analysis: "Analysis") -> list[tuple[str, str | None]]:
     """The costs of mistakes, then the priors, then the costs of right answers."""
     classes, actions = analysis.classes, analysis.loss.actions
     return [

@@ -1,14 +1,17 @@
-"""What several views share: looks, axes, points, rings and captions."""
+"""What several views share: looks, axes, points, rings and legends."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from bdr_workbench.arrays import Floats
+from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.datasets import Feature
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.plane import Plane
+from bdr_workbench.model.numbers import digits_to_tell_apart, short_number
 from bdr_workbench.model.project import Range
-from bdr_workbench.scenes.scene import Axis, Key, Markers
-from bdr_workbench.scenes.style import Look, Theme, blend, looks_of, region_colour
+from bdr_workbench.phrases import shortened as shortened
+from bdr_workbench.scenes.scene import Axis, Key, Layer, Line, Markers, Steady
+from bdr_workbench.scenes.style import Colour, Look, Theme, blend, looks_of, region_colour
 from bdr_workbench.theory.scores import is_error
 
 _MOST_CATEGORY_TICKS = 24
@@ -16,12 +19,16 @@ _MOST_CATEGORY_TICKS = 24
 
 def looks(analysis: Analysis, names: tuple[str, ...], theme: Theme) -> tuple[Look, ...]:
     whole = analysis.data.whole
-    return looks_of(names, whole.class_names + whole.unseen_classes, theme)
+    return looks_of(
+        names, whole.class_names + whole.unseen_classes, theme, analysis.project.colours
+    )
 
 
-def feature_axis(feature: Feature, limits: Range) -> Axis:
+def feature_axis(feature: Feature, limits: Range, levels: Floats | None = None) -> Axis:
     if feature.categories is None:
-        return Axis(feature.name, limits)
+        if levels is None or len(levels) > _MOST_CATEGORY_TICKS // 2:
+            return Axis(feature.name, limits)
+        return Axis(feature.name, limits, tuple((x, short_number(x, 6)) for x in levels.tolist()))
     ticks = [
         (float(place), shortened(name, 16))
         for place, name in enumerate(feature.categories)
@@ -30,25 +37,38 @@ def feature_axis(feature: Feature, limits: Range) -> Axis:
     return Axis(feature.name, limits, tuple(ticks[:: len(ticks) // _MOST_CATEGORY_TICKS + 1]))
 
 
-def shortened(text: str, most: int) -> str:
-    text = " ".join(text.splitlines())
-    return text if len(text) <= most else text[: most - 1] + "…"
+def round_ticks(low: float, high: float, most: int = 6) -> tuple[tuple[float, str], ...]:
+    power = 10.0 ** np.floor(np.log10((high - low) / most))
+    step = next(power * f for f in (1, 2, 5, 10) if (high - low) / (power * f) <= most)
+    values = (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step).tolist()
+    return tuple((at, short_number(at, digits_to_tell_apart(at, step))) for at in values)
 
 
-def marker_size(plane: Plane) -> float:
-    return float(np.clip(8.0 * (300 / max(len(plane.drawn), 1)) ** 0.2, 4.5, 8.0))
+def upright(
+    x: float, heights: Range, colour: Colour, width: float = 1.5, dashed: bool = False
+) -> Line:
+    return Line(np.array([[x, height] for height in heights]), colour, width, dashed)
+
+
+def circle(radius: float = 1.0, corners: int = 120) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, corners + 1)
+    return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
+
+
+def marker_size(count: int) -> float:
+    """In halves of a pixel, so that a growing cloud seldom changes its markers."""
+    return round(2 * float(np.clip(8.0 * (300 / max(count, 1)) ** 0.2, 4.5, 8.0))) / 2
 
 
 def class_points(
-    plane: Plane, positions: Floats, class_looks: tuple[Look, ...], theme: Theme
+    positions: Floats, labels: Integers, class_looks: Sequence[Look], theme: Theme, size: float
 ) -> list[Markers]:
     """One layer per class, with the rarest on top."""
-    labels = plane.rows.labels[plane.drawn]
     layers = [
         Markers(
             positions[labels == index],
             look.symbol or "circle",
-            marker_size(plane),
+            size,
             look.colour,
             blend(look.colour, theme.paper, 0.85),
         )
@@ -57,27 +77,45 @@ def class_points(
     return sorted(layers, key=lambda layer: -len(layer.points))
 
 
-def error_rings(analysis: Analysis, positions: Floats, theme: Theme) -> Markers:
-    plane = analysis.plane
-    decisions = analysis.decide(plane.drawn_log_density)
-    wrong = is_error(plane.rows.labels[plane.drawn], decisions, len(analysis.classes))
-    size = marker_size(plane)
-    return Markers(positions[wrong], "circle", 1.6 * size + 2, None, theme.ink, size / 6.5)
+def rings(positions: Floats, size: float, theme: Theme) -> Markers:
+    return Markers(positions, "circle", 1.6 * size + 2, None, theme.ink, size / 6.5)
 
 
-def selection_marks(analysis: Analysis, theme: Theme, y_scale: float = 1.0) -> list[Markers]:
-    """Halos under the selected rows, whether or not the drawn sample holds them."""
-    plane, selection = analysis.plane, analysis.view.gaze.selection
-    if selection is None:
+def row_layers(analysis: Analysis, theme: Theme, y_scale: float = 1.0) -> list[Layer]:
+    """The plane's rows: halos under the selected ones, and rings round those decided wrongly."""
+    plane, view = analysis.plane, analysis.view
+    if not len(plane.drawn):
         return []
-    positions = plane.selected_positions(selection) * [1, y_scale]
-    size = 2.1 * marker_size(plane) + 2
-    return [Markers(positions, "circle", size, theme.highlight, theme.ink, 0.5)]
+    positions, labels = plane.drawn_positions * [1, y_scale], plane.rows.labels[plane.drawn]
+    size, class_looks = marker_size(len(labels)), looks(analysis, analysis.true_classes, theme)
+    layers: list[Layer] = []
+    if selection := view.gaze.selection:
+        selected = plane.chart.selected_positions(selection) * [1, y_scale]
+        layers.append(Markers(selected, "circle", 2.1 * size + 2, theme.highlight, theme.ink, 0.5))
+    if "points" not in view.hidden:
+        layers.append(
+            plane.chart.memo.get(
+                "points",
+                (class_looks, theme, y_scale),
+                lambda: Steady(tuple(class_points(positions, labels, class_looks, theme, size))),
+            )
+        )
+    if "errors" not in view.hidden:
+        wrong = is_error(labels, analysis.decide(plane.drawn_log_density), len(analysis.classes))
+        layers.append(rings(positions[wrong], size, theme))
+    return layers
 
 
-def legend(analysis: Analysis, theme: Theme, with_regions: bool = True) -> list[Key]:
+def tints(analysis: Analysis, theme: Theme) -> tuple[Colour, ...]:
+    """The colour of each action's region."""
+    actions = looks(analysis, analysis.loss.actions, theme)
+    plain = "regions" in analysis.view.hidden
+    return tuple(theme.paper if plain else region_colour(look, theme) for look in actions)
+
+
+def class_keys(analysis: Analysis, theme: Theme, with_regions: bool = True) -> list[Key]:
     unseen = analysis.true_classes[len(analysis.classes) :]
-    keys = [
+    return [
         Key(
             shortened(look.name, 32),
             region_colour(look, theme) if with_regions and look.name not in unseen else None,
@@ -87,28 +125,12 @@ def legend(analysis: Analysis, theme: Theme, with_regions: bool = True) -> list[
         for look in looks(analysis, tuple(dict.fromkeys(analysis.loss.actions + unseen)), theme)
         if with_regions or look.symbol
     ]
-    return [*keys, Key("wrong by this rule", symbol="circle", edge=theme.ink)]
 
 
-def rule_caption(analysis: Analysis) -> str:
-    """Which rule the picture shows."""
-    plane, total = analysis.plane, len(analysis.dataset.features)
-    names = " and ".join(shortened(name, 40) for name in plane.axes)
-    if plane.is_whole:
-        return f"{analysis.fitted.family.title}: the rule for {names}."
-    return (
-        f"{analysis.fitted.family.title}: the rule for {names} alone, "
-        f"not the one for all {total:,} features."
-    )
-
-
-def points_caption(analysis: Analysis) -> str:
-    plane = analysis.plane
-    rows = f"{len(plane.placed):,} {analysis.split} rows"
-    sampled = len(plane.drawn) < len(plane.placed)
-    caption = (
-        f"Points: a sample of {len(plane.drawn):,} of {rows}" if sampled else f"Points: {rows}"
-    )
-    if unplaced := len(plane.rows) - len(plane.placed):
-        caption += f", without the {unplaced:,} that lack a value here"
-    return caption + "."
+def legend(analysis: Analysis, theme: Theme, with_regions: bool = True) -> list[Key]:
+    hidden, plane = analysis.view.hidden, analysis.plane
+    keys = class_keys(analysis, theme, with_regions and "regions" not in hidden)
+    if "errors" in hidden or not len(plane.drawn):
+        return keys
+    rule = "this rule" if plane.kind == "alone" else "the rule on all features"
+    return [*keys, Key(f"wrong by {rule}", symbol="circle", edge=theme.ink)]

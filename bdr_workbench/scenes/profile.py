@@ -1,72 +1,102 @@
-"""The posteriors along the section line, over a strip that shows the decision."""
+"""Along the section line: posteriors, densities or risks, over a strip that shows the decision."""
 
 import numpy as np
 
+from bdr_workbench.arrays import Floats
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.numbers import digits_to_tell_apart, short_number
+from bdr_workbench.model.numbers import digits_to_tell_apart
+from bdr_workbench.model.probe import value_text
+from bdr_workbench.model.project import Profile, Range
+from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes import parts
-from bdr_workbench.scenes.densities import THRESHOLD_ROUNDS
-from bdr_workbench.scenes.scene import Axis, Canvas, Key, Layer, Line, Scene, bands
-from bdr_workbench.scenes.sweep import curve, sweep_of
-from bdr_workbench.theory.rule import posterior
+from bdr_workbench.scenes.belief import is_bare, posterior_bars
+from bdr_workbench.scenes.captions import rule_caption
+from bdr_workbench.scenes.closed_forms import sigmoid_overlay
+from bdr_workbench.scenes.scene import Axis, Canvas, Key, Layer, Scene, bands
+from bdr_workbench.scenes.trace import Trace, trace_of, weighted_densities
+from bdr_workbench.theory.rule import conditional_risk, is_zero, log_of, posterior
 
-STRIP = (-0.2, -0.09)
+PROFILES: dict[Profile, str] = {
+    "posteriors": "Posteriors",
+    "densities": "Prior × density",
+    "log-joints": "Log joints",
+    "risks": "Conditional risks",
+}
+_STRIP = (-0.2, -0.09)  # in heights of the curves, from their foot
 
 
 def profile_scene(analysis: Analysis, canvas: Canvas) -> Scene:
-    plane, theme, sweep = analysis.plane, canvas.theme, sweep_of(analysis)
-    single = len(plane.axes) == 1
+    if is_bare(analysis):
+        return posterior_bars(analysis, canvas)
+    plane, theme, along = analysis.plane, canvas.theme, trace_of(analysis)
     actions = parts.looks(analysis, analysis.loss.actions, theme)
-    edges, decisions = sweep.intervals(analysis, THRESHOLD_ROUNDS if single else 0)
-    probabilities = posterior(sweep.log_density, analysis.priors).probabilities
+    edges, decisions = along.intervals(analysis)
+    values, name, (low, high) = _quantity(analysis, along)
+    foot, head, top = (low + share * (high - low) for share in (*_STRIP, 1.05))
     layers: list[Layer] = [
-        bands(edges, [actions[a].colour for a in decisions], STRIP),
-        *(
-            Line(np.array([[x, STRIP[1]], [x, 1.05]]), theme.faint_ink, 1.0, dashed=True)
-            for x in edges[1:-1][:64]
-        ),
-        *(
-            Line(curve(sweep.positions, values, 1.0), look.colour, 2.0)
-            for values, look in zip(probabilities, actions, strict=False)
-        ),
+        *(parts.upright(x, (head, top), theme.faint_ink, 1.0, True) for x in edges[1:-1][:64]),
+        *along.layers(values, actions, (low, high)),
+        bands(edges[[0, -1]], [theme.paper], (foot, low - 0.04 * (high - low))),
+        bands(edges, [actions[action].colour for action in decisions], (foot, head)),
     ]
-    ticks = ((sum(STRIP) / 2, "decide"), (0.0, "0"), (0.5, "0.5"), (1.0, "1"))
+    if analysis.view.profile == "posteriors":
+        layers += sigmoid_overlay(analysis, along, theme).layers
     legend = [
-        Key(parts.shortened(look.name, 32), line=look.colour)
-        if look.symbol
-        else Key(parts.shortened(look.name, 32), patch=look.colour)
-        for look in actions
+        Key(shortened(look.name, 32), line=look.colour)
+        if index < len(values)
+        else Key(shortened(look.name, 32), patch=look.colour)
+        for index, look in enumerate(actions)
     ]
     return Scene(
-        parts.feature_axis(plane.features[0], analysis.window.x)
-        if single
+        parts.feature_axis(plane.features[0], analysis.window.x, along.cells and along.cells[0])
+        if len(plane.axes) == 1
         else _section_axis(analysis),
-        Axis("posterior", (STRIP[0], 1.05), ticks),
+        Axis(name, (foot, top), (((foot + head) / 2, "decide"), *parts.round_ticks(low, high, 3))),
         tuple(layers),
         tuple(legend),
-        f"{parts.rule_caption(analysis)} The strip shows its decision.",
+        f"{rule_caption(analysis)} The strip shows its decision.",
         theme,
     )
 
 
+def _quantity(analysis: Analysis, along: Trace) -> tuple[Floats, str, Range]:
+    """A line of values per class or action, their name, and the range to show."""
+    profile, logs = analysis.view.profile, along.drawn_log_density
+    if profile == "densities":
+        values, name = weighted_densities(analysis, along)
+        return values, name, (0.0, float(values.max()) or 1.0)
+    if profile == "log-joints":
+        values = np.where(is_zero(logs), -np.inf, logs) + log_of(analysis.priors)[:, None]
+        best = values.max(axis=0)
+        best = best[best > -np.inf] if best.max() > -np.inf else np.zeros(1)
+        # Losers plunge without end, so the range follows the winner.
+        return (
+            values,
+            "log joint",
+            (best.min() - max(np.ptp(best) / 2, 4, -1e-9 * best.min()), best.max()),
+        )
+    belief = posterior(logs, analysis.priors)
+    if profile == "posteriors":
+        return belief.probabilities, "posterior", (0.0, 1.0)
+    risks = conditional_risk(belief, analysis.loss.values)
+    finite = risks[np.isfinite(risks)]
+    low, high = float(finite.min(initial=0)), float(finite.max(initial=0))
+    return risks, "risk", (low, high if high - low > 1e-200 else low + 1)
+
+
 def _section_axis(analysis: Analysis) -> Axis:
-    start, end = np.array(analysis.section)
-    home = analysis.plane.home
+    (start, end), window = np.array(analysis.section), analysis.window
 
     def place(fraction: float) -> str:
-        texts = []
-        point = (start + fraction * (end - start)).tolist()
-        for feature, value, limits in zip(
-            analysis.plane.features, point, (home.x, home.y), strict=True
-        ):
-            if feature.categories:
-                index = int(np.clip(round(value), 0, len(feature.categories) - 1))
-                texts.append(parts.shortened(feature.categories[index], 10))
-            else:
-                step = (limits[1] - limits[0]) / 10
-                texts.append(short_number(value, digits_to_tell_apart(value, step)))
-        return f"({', '.join(texts)})"
+        point = analysis.plane.density.snapped((start + fraction * (end - start))[None])[0]
+        texts = [
+            value_text(value, feature, digits_to_tell_apart(value, (high - low) / 10))
+            for feature, value, (low, high) in zip(
+                analysis.plane.features, point.tolist(), (window.x, window.y), strict=True
+            )
+        ]
+        return f"({', '.join(shortened(text, 12) for text in texts)})"
 
-    names = ", ".join(parts.shortened(name, 30) for name in analysis.plane.axes)
+    names = ", ".join(shortened(name, 30) for name in analysis.plane.axes)
     ticks = ((0.0, "A"), *((at, place(at)) for at in (0.25, 0.5, 0.75)), (1.0, "B"))
     return Axis(f"({names}) along the section line", (-0.012, 1.012), ticks)

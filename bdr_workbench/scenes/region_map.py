@@ -72,18 +72,31 @@ class RegionMap:
         """Each region as the area where its action's lead is positive."""
         from contourpy import contour_generator
 
+        for action, margin in self._margins():
+            contours = contour_generator(
+                self.grid.xs, self.grid.ys, margin, line_type="Separate", fill_type="OuterCode"
+            )
+            areas = list(zip(*contours.filled(0.0, np.inf), strict=True))
+            yield Outline(action, areas, list(contours.lines(0.0)))  # type: ignore[arg-type]
+
+    def boundaries(self) -> Iterator[Floats]:
+        """Every border once, so that dashes along it do not overlap."""
+        from contourpy import contour_generator
+
+        for action, margin in self._margins():
+            later = np.ma.masked_array(margin, self.decisions < action)
+            contours = contour_generator(self.grid.xs, self.grid.ys, later, line_type="Separate")
+            yield from contours.lines(0.0)  # type: ignore[misc]
+
+    def _margins(self) -> Iterator[tuple[int, Floats]]:
+        """Each action that has a region, with a field that is positive just there."""
         crossings = self._crossings
         leads = np.ones(self.decisions.size)
         leads[crossings.first] = crossings.first_lead
         leads[crossings.first + crossings.step] = crossings.second_lead
         field = leads.reshape(self.grid.shape)
         for action in np.flatnonzero(np.bincount(self.decisions.ravel())).tolist():
-            margin = np.where(self.decisions == action, field, -field)
-            contours = contour_generator(
-                self.grid.xs, self.grid.ys, margin, line_type="Separate", fill_type="OuterCode"
-            )
-            areas = list(zip(*contours.filled(0.0, np.inf), strict=True))
-            yield Outline(action, areas, list(contours.lines(0.0)))  # type: ignore[arg-type]
+            yield action, np.where(self.decisions == action, field, -field)
 
     @cached_property
     def _run_ends(self) -> Integers:

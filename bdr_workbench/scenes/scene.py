@@ -11,6 +11,8 @@ from bdr_workbench.model.project import Point, Range, Window
 from bdr_workbench.scenes.region_map import RegionMap
 from bdr_workbench.scenes.style import Colour, Theme
 
+CHARACTER_WIDTH = 7  # about what a character of a Text takes
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -99,6 +101,16 @@ class Key:
     fill: Colour | None = None
     edge: Colour | None = None
     line: Colour | None = None
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Something laid over a plot, with its part of the legend and of the caption."""
+
+    layers: Sequence[Layer] = ()
+    keys: Sequence[Key] = ()
+    caption: str = ""
 
 
 @dataclass(frozen=True)
@@ -129,6 +141,11 @@ class Canvas:
     height: int
     theme: Theme
     pixel_ratio: float = 1.0
+    coarseness: int = 1  # above 1, regions are a draft with a sample for this many pixels each way
+
+    @property
+    def grid_size(self) -> tuple[int, int]:
+        return self.width // self.coarseness, self.height // self.coarseness
 
 
 @dataclass(frozen=True)

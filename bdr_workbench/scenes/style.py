@@ -55,13 +55,20 @@ class Look:
 
 @lru_cache(maxsize=16)
 def looks_of(
-    names: tuple[str, ...], all_classes: tuple[str, ...], theme: Theme
+    names: tuple[str, ...],
+    all_classes: tuple[str, ...],
+    theme: Theme,
+    own: tuple[tuple[str, Colour], ...] = (),
 ) -> tuple[Look, ...]:
     """Looks for classes and extra actions, by each class's place in the data's own order."""
     places = {name: place for place, name in enumerate(all_classes)}
-    extras = [name for name in names if name not in places]
+    extras, chosen = [name for name in names if name not in places], dict(own)
     return tuple(
-        Look(name, _class_colour(places[name], theme), _SYMBOLS[places[name] % len(_SYMBOLS)])
+        Look(
+            name,
+            chosen.get(name) or _class_colour(places[name], theme),
+            _SYMBOLS[places[name] % len(_SYMBOLS)],
+        )
         if name in places
         else Look(name, _EXTRA_ACTION_COLOURS[extras.index(name) % len(_EXTRA_ACTION_COLOURS)])
         for name in names

@@ -207,6 +207,12 @@ class Density(ABC):
         return None
 
 
+def simulated(density: Density, class_count: int, count: int = 4000) -> Floats:
+    """Seeded draws, class × draw × feature."""
+    generator = np.random.default_rng(0)
+    return np.array([density.sample(index, count, generator) for index in range(class_count)])
+
+
 def grid_points(xs: Floats, ys: Floats) -> Floats:
     return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
 

@@ -77,6 +77,13 @@ class LossMatrix:
         values = np.column_stack([self.values, np.full(len(self.classes), cost)])
         return LossMatrix.of(values, self.classes, (*self.extra_actions, name))
 
+    def with_class(self, name: str) -> "LossMatrix":
+        """Mistakes about the new class cost 1, and an extra action its most for any other class."""
+        count = len(self.classes)
+        values = np.insert(self.values, count, 1.0, axis=1)
+        row = [*[1.0] * count, 0.0, *self.values[:, count:].max(axis=0)]
+        return LossMatrix.of(np.vstack([values, row]), (*self.classes, name), self.extra_actions)
+
     def with_action_renamed(self, old: str, new: str) -> "LossMatrix":
         names = [new if name == old else name for name in self.extra_actions]
         return LossMatrix.of(self.values, self.classes, names)

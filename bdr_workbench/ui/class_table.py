@@ -4,8 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QPalette, QWheelEvent
-from PySide6.QtWidgets import QHeaderView, QSlider, QTableWidget, QTableWidgetItem
+from PySide6.QtGui import QColor, QKeySequence, QPalette
+from PySide6.QtWidgets import (
+    QColorDialog,
+    QHeaderView,
+    QMenu,
+    QTableWidget,
+    QTableWidgetItem,
+)
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.analysis import Analysis
@@ -13,29 +19,11 @@ from bdr_workbench.model.numbers import short_number
 from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.style import Theme
 from bdr_workbench.ui.symbols import look_icon
-from bdr_workbench.ui.widgets import described, tip
+from bdr_workbench.ui.widgets import Slider, described, tip
 
 NAME, SIZE, SLIDER, PRIOR = range(4)
-_NOTCHES = 1000
 _MOST_ROWS = 6
 _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-
-
-class _PriorSlider(QSlider):
-    def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self.setMaximum(_NOTCHES)
-        self.setSingleStep(10)
-        self.setPageStep(100)
-        self.gesture = object()
-        self.sliderPressed.connect(self._begin)
-        self.sliderReleased.connect(self._begin)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the wheel scrolls the list of classes
-
-    def _begin(self) -> None:
-        self.gesture = object()
 
 
 class ClassTable(QTableWidget):
@@ -43,7 +31,7 @@ class ClassTable(QTableWidget):
         super().__init__(0, 4)
         self._controller, self._attempt = controller, attempt
         self.names: tuple[str, ...] = ()
-        self._rows: list[tuple[_PriorSlider, QTableWidgetItem]] = []
+        self._rows: list[tuple[Slider, QTableWidgetItem]] = []
         self.horizontalHeader().setStyleSheet(
             "::section { border: none; background: palette(window); padding: 2px 4px;"
             " color: palette(placeholder-text) }"
@@ -65,13 +53,15 @@ class ClassTable(QTableWidget):
         self.itemClicked.connect(self._clicked)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemChanged.connect(self._edited)
+        self.currentCellChanged.connect(
+            lambda row, *_: controller.tools.take(class_name=self.names[row])
+        )
 
-    @property
-    def chosen(self) -> str:
-        return self.names[min(max(self.currentRow(), 0), len(self.names) - 1)]
+    def show_chosen(self, name: str) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentCell(self.names.index(name), max(self.currentColumn(), NAME))
 
     def show_classes(self, analysis: Analysis, theme: Theme) -> None:
-        chosen = self.chosen if self.names else None
         self.names, sizes = analysis.data.listed_classes, analysis.data.class_sizes
         with QSignalBlocker(self):
             self._set_row_count(len(self.names))
@@ -86,7 +76,9 @@ class ClassTable(QTableWidget):
                 used, name = look.name in analysis.classes, self._item(row, NAME)
                 name.setText(look.name)
                 name.setIcon(look_icon(look))
-                name.setToolTip(tip(f"{look.name}\nUntick to leave the class out."))
+                name.setToolTip(
+                    tip(f"{look.name}\nUntick to leave it out. Double-click to rename it.")
+                )
                 name.setCheckState(Qt.CheckState.Checked if used else Qt.CheckState.Unchecked)
                 self._item(row, SIZE).setText(f"{sizes[look.name]:,}")
                 slider, prior = self._rows[row]
@@ -97,8 +89,6 @@ class ClassTable(QTableWidget):
                 palette.setColor(QPalette.ColorRole.Highlight, QColor(look.colour))
                 palette.setColor(QPalette.ColorRole.Accent, QColor(look.colour))
                 slider.setPalette(palette)
-            place = self.names.index(chosen) if chosen in self.names else 0
-            self.setCurrentCell(place, max(self.currentColumn(), NAME))
         widest = self.fontMetrics().horizontalAdvance(f"{max(sizes.values()):,}")
         self.setColumnWidth(SIZE, widest + 14)
         rows = min(len(self.names), _MOST_ROWS) * self.verticalHeader().defaultSectionSize()
@@ -108,8 +98,7 @@ class ClassTable(QTableWidget):
         priors = dict(zip(analysis.classes, analysis.priors.tolist(), strict=True))
         with QSignalBlocker(self):
             for name, (slider, item) in zip(self.names, self._rows, strict=True):
-                with QSignalBlocker(slider):
-                    slider.setValue(round(priors.get(name, 0) * _NOTCHES))
+                slider.show_share(priors.get(name, 0))
                 item.setText(short_number(priors[name]) if name in priors else "off")
 
     def _set_row_count(self, count: int) -> None:
@@ -123,10 +112,11 @@ class ClassTable(QTableWidget):
                 if place != NAME:
                     item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 self.setItem(row, place, item)
-            self._item(row, NAME).setFlags(_SELECTABLE | Qt.ItemFlag.ItemIsUserCheckable)
+            self._item(row, NAME).setFlags(
+                _SELECTABLE | Qt.ItemFlag.ItemIsUserCheckable | Qt.ItemFlag.ItemIsEditable
+            )
             self._item(row, PRIOR).setToolTip(tip("Type a prior, such as 0.25 or 1/3"))
-            slider = _PriorSlider()
-            slider.valueChanged.connect(partial(self._slid, row))
+            slider = Slider(partial(self._slid, row), self._controller.abandon)
             self.setCellWidget(row, SLIDER, slider)
             self._rows.append((slider, self._item(row, PRIOR)))
 
@@ -136,18 +126,45 @@ class ClassTable(QTableWidget):
         return item
 
     def _clicked(self, item: QTableWidgetItem) -> None:
-        if item.flags() & Qt.ItemFlag.ItemIsEditable and self.state() != self.State.EditingState:
+        is_prior = item.column() == PRIOR and item.flags() & Qt.ItemFlag.ItemIsEditable
+        if is_prior and self.state() != self.State.EditingState:
             self.editItem(item)
 
-    def _slid(self, row: int, notch: int) -> None:
-        gesture = self._rows[row][0].gesture
-        self._attempt(
-            self._controller.classes.set_prior, self.names[row], notch / _NOTCHES, gesture
-        )
+    def _slid(self, row: int, share: float, gesture: object) -> None:
+        self._attempt(self._controller.classes.set_prior, self.names[row], share, gesture)
 
     def _edited(self, item: QTableWidgetItem) -> None:
         classes, name = self._controller.classes, self.names[item.row()]
-        if item.column() == NAME:
+        if item.column() == NAME and item.text() != name:
+            if self._attempt(classes.rename, name, item.text()):
+                self._controller.tools.take(class_name=item.text().strip())
+        elif item.column() == NAME:
             self._attempt(classes.use, name, item.checkState() == Qt.CheckState.Checked)
         elif self._attempt(classes.type_prior, name, item.text()):
             self.show_priors(self._controller.analysis)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        """What can be done to the chosen class."""
+        classes, tools = self._controller.classes, self._controller.tools
+        menu.addAction("Rename", lambda: self.editItem(self._item(self.currentRow(), NAME)))
+        menu.addAction("Colour…", self._ask_colour)
+        menu.addAction("Usual colour", lambda: classes.set_colour(tools.chosen, None))
+        for text, steps, keys in (("Move up", -1, "Up"), ("Move down", 1, "Down")):
+            action = menu.addAction(text, partial(self._move, steps))
+            action.setShortcut(QKeySequence(f"Ctrl+Shift+{keys}"))
+        self.addActions(menu.actions())
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _move(self, steps: int) -> None:
+        controller = self._controller
+        controller.tools.take(class_name=controller.tools.chosen)
+        self._attempt(controller.classes.move, controller.tools.chosen, self.currentRow() + steps)
+
+    def _ask_colour(self) -> None:
+        name, slider = self._controller.tools.chosen, self._rows[self.currentRow()][0]
+        dialog = QColorDialog(slider.palette().accent().color(), self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.colorSelected.connect(
+            lambda colour: self._controller.classes.set_colour(name, colour.name())
+        )
+        dialog.open()

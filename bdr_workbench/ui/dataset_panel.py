@@ -79,7 +79,9 @@ class DatasetPanel(Panel):
     def refresh(self) -> None:
         project, dataset = self.controller.project, self.controller.analysis.data.whole
         source, roles = project.source, project.roles
-        if self.differs("columns", source, roles.label, roles.categorical):
+        columns = source.table.name if source.painted else source  # a stroke changes only rows
+        declared = project.problem is not None or source.painted
+        if self.differs("columns", columns, roles.label, roles.categorical):
             self._name.setText(source.table.name)
             assumed = "; ".join(source.assumptions)
             self._assumed.say(f"Assumed: {assumed}" if assumed else "", most=110)
@@ -87,13 +89,13 @@ class DatasetPanel(Panel):
             self._label.offer([(name, name) for name in labels], roles.label)
             self._list_columns()
         if self.differs(
-            "structure", source, roles.label, project.structure, project.problem is None
+            "structure", columns, roles.label, project.structure, project.problem is None
         ):
-            self._label_row.setVisible(project.problem is None)
-            self._feature_box.setVisible(project.problem is None and not project.structure.order)
+            self._label_row.setVisible(not declared)
+            self._feature_box.setVisible(not declared and not project.structure.order)
             self._structure.refresh()
             self._draw.refresh()
-        if self.differs("ticks", source, roles):
+        if self.differs("ticks", columns, roles):
             self._count.setText(f"Features ({len(roles.features):,} of {self._features.count():,})")
             used = set(roles.features)
             with QSignalBlocker(self._features):
@@ -103,7 +105,7 @@ class DatasetPanel(Panel):
         if self.differs("dataset", dataset):
             test = [counted(len(dataset.test), "test row")] if dataset.test else []
             rows = counted(len(dataset.training), "simulated row" if project.problem else "row")
-            rows = rows if len(dataset.training) else "typed in, no rows"
+            rows = rows if len(dataset.training) or source.painted else "typed in, no rows"
             self._summary.setText(" · ".join([rows, *test, f"{len(dataset.class_names)} classes"]))
             self._notes.say(" ".join(dataset.notes), most=160)
 

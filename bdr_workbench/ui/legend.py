@@ -11,6 +11,7 @@ from bdr_workbench.ui.widgets import tip
 
 _SWATCH, _GAP, _RAMP, _INDENT = 20, 14, 90, 14
 _MOST_LINES = 4
+_SOLID, _DASHED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -53,7 +54,7 @@ class Legend(QWidget):
         self._places, x, line = [], _INDENT, 0
         for count, entry in enumerate(entries):
             last_line = line == _MOST_LINES - 1
-            if x > _INDENT and x + self._width_of(entry) > self.width() - 90 * last_line:
+            if x > _INDENT and x + self._width_of(entry) > self.width() - 6 - 90 * last_line:
                 if last_line:
                     more = Key(f"{len(entries) - count} more")
                     self._places.append((more, QPointF(x - _SWATCH, line * self._line_height)))
@@ -76,7 +77,7 @@ class Legend(QWidget):
         if key.patch:
             painter.fillRect(QRectF(0, middle - 7, _SWATCH, 14), colour(key.patch))
         if key.line:
-            painter.setPen(QPen(colour(key.line), 1.5))
+            painter.setPen(QPen(colour(key.line), 1.5, _DASHED if key.dashed else _SOLID))
             painter.drawLine(QPointF(0, middle), QPointF(_SWATCH, middle))
         if key.symbol:
             centre, size = QPointF(_SWATCH / 2, middle), 12 if key.edge else 8

@@ -35,9 +35,8 @@ _CSV = {"csv": "CSV files (*.csv)"}
 class LossPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "lossPanel")
-        self._refused: tuple[int, int] | None = None
         self.table = described(LossTable(controller, self.attempt), "Loss matrix", "", "lossTable")
-        self.table.grid_model.edited = self._typed
+        self.table.grid_model.edited = partial(self.attempt_in_cell, controller.loss.type_cell)
         self.table.horizontalHeader().sectionDoubleClicked.connect(self._rename_column)
         self.problem.setObjectName("lossProblem")
         self._unused = Notice("caution")
@@ -73,12 +72,6 @@ class LossPanel(Panel):
             )
         )
 
-    def clear_problem(self) -> None:
-        super().clear_problem()
-        if self._refused:
-            self._refused = None
-            self.table.viewport().update()
-
     def refresh(self) -> None:
         analysis, theme = self.controller.analysis, self.theme
         self.setEnabled(not self.controller.classes_pending)
@@ -99,16 +92,11 @@ class LossPanel(Panel):
                 short_number(value, 4),
                 exact_number(value),
                 blend(theme.paper, colours.cost if value > 0 else colours.gain, weight),
-                frame=colours.danger if (row, column) == self._refused else None,
+                frame=colours.danger if (row, column) == self.refused else None,
             )
 
         actions = looks(analysis, loss.actions, theme)
         self.table.show_grid(Grid(actions[: len(loss.classes)], actions, cell, theme))
-
-    def _typed(self, row: int, column: int, text: str) -> bool:
-        accepted = self.attempt(self.controller.loss.type_cell, row, column, text)
-        self._refused = None if accepted else (row, column)
-        return accepted
 
     def _list_actions(self) -> None:
         loss = self.controller.loss

@@ -4,13 +4,14 @@ from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.formulas.card import Card
-from bdr_workbench.formulas.sheet import Sheet, probe_inputs
-from bdr_workbench.model.explanation import probed_row
+from bdr_workbench.formulas.sheet import Sheet
+from bdr_workbench.model.probe import has_all_features, probe_inputs
 from bdr_workbench.ui.math_card import CardView
+from bdr_workbench.ui.why_panel import AllFeatures
 from bdr_workbench.ui.widgets import Label, Panel, column, described, row
 
 _WIDEST = 860  # longer lines are hard to read
@@ -21,13 +22,7 @@ class MathTab(Panel):
         super().__init__(controller, "mathTab")
         self._sheet = Sheet()
         self._views: dict[str, CardView] = {}
-        self._whole = described(
-            QCheckBox("all features"),
-            "Use all features",
-            "Work on all features, not only the plotted ones",
-            "mathAllFeatures",
-        )
-        self._whole.toggled.connect(lambda _: self.refresh())
+        self._whole = AllFeatures(controller, "mathAllFeatures")
         self._hint = Label(tone="faint", wrap=True)
         self._hint.setObjectName("mathHint")
         controls = row(self._hint, self._whole, spacing=12)
@@ -55,20 +50,24 @@ class MathTab(Panel):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        controller, whole = self.controller, self._whole.isChecked()
+        controller = self.controller
         analysis, results = controller.analysis, controller.results
-        self._whole.setVisible(not analysis.plane.is_whole)
+        self._whole.refresh()
         self._hint.setText(self._hint_text() + " Updating…" * controller.results_pending)
         inputs = (analysis.verdict_inputs, probe_inputs(analysis), results.cells)
-        if self.differs("cards", *inputs, whole, self.theme):
-            self._show_cards(self._sheet.cards(analysis, results, whole))
+        if self.differs("cards", *inputs, self.theme):
+            self._show_cards(self._sheet.cards(analysis, results))
 
     def _hint_text(self) -> str:
         analysis = self.controller.analysis
         problem = analysis.project.problem
         if problem and problem.kind == "posterior":
             return "The numbers follow the typed posterior and the loss."
-        if self._whole.isChecked() and not analysis.plane.is_whole and probed_row(analysis) is None:
+        if (
+            self._whole.isChecked()
+            and not analysis.plane.is_whole
+            and not has_all_features(analysis)
+        ):
             return (
                 "The probe has only the plotted features. Pick a row in Regions or Table for all."
             )

@@ -1,18 +1,24 @@
 """The class-parameter panel: the model, the priors, and each class's estimates."""
 
+from functools import partial
+from itertools import chain, repeat
+
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QKeySequence, QStandardItemModel
+from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QSizePolicy, QTabBar
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.numbers import exact_number, short_number
 from bdr_workbench.model.project import Project
+from bdr_workbench.model.shaping import PARAMETERS, Shaper, is_shapeable
 from bdr_workbench.scenes.parts import shortened
+from bdr_workbench.scenes.style import blend
 from bdr_workbench.theory.density import ParameterTable
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.ui.class_table import ClassTable
 from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.settings_form import SettingsForm
+from bdr_workbench.ui.theme import chrome
 from bdr_workbench.ui.widgets import (
     Choice,
     Label,
@@ -22,6 +28,7 @@ from bdr_workbench.ui.widgets import (
     column,
     described,
     heading,
+    menu_button,
     menu_text,
     row,
     tip,
@@ -51,13 +58,17 @@ class ParameterPanel(Panel):
         described(self._priors, "Priors", "How likely each class is beforehand", "priorChoice")
         self._classes = ClassTable(controller, self.attempt)
         described(self._classes, "Classes", "", "classTable")
-        self._classes.currentCellChanged.connect(lambda *_: self.refresh())
-        up = button("▲", "Move the class up (Ctrl+Shift+Up)", lambda: self._move(-1), "classUp")
-        down = button(
-            "▼", "Move the class down (Ctrl+Shift+Down)", lambda: self._move(1), "classDown"
+        more, menu = menu_button(
+            "Class", "Rename, recolour or reorder the chosen class", "classMenu"
         )
-        up.setShortcut(QKeySequence("Ctrl+Shift+Up"))
-        down.setShortcut(QKeySequence("Ctrl+Shift+Down"))
+        self._classes.fill_menu(menu)
+        self._restore = button(
+            "Back to the estimate",
+            "Forget what was set by hand in this table",
+            self._restore_estimate,
+            "restoreEstimate",
+        )
+        self._restore.setProperty("framed", True)
         self._notes, self._owner = Notice("caution"), Label(tone="faint", wrap=True)
         self._notes.setObjectName("modelNotes")
         self._tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideRight)
@@ -71,15 +82,16 @@ class ParameterPanel(Panel):
         self._values.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._priors_title = Label()
         layout = column(
-            row(heading("Classes"), None, self._fold),
+            row(heading("Classes"), None, more, self._fold, spacing=0),
             self._model,
             self._settings,
-            row(self._priors_title, self._priors, row(up, down, spacing=0)),
+            row(self._priors_title, self._priors),
             self._classes,
             self.problem,
             self._notes,
             column(self._owner, self._tabs, spacing=0),
         )
+        layout.addLayout(row(self._restore, None))
         layout.addWidget(self._values, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
@@ -87,16 +99,27 @@ class ParameterPanel(Panel):
     def refresh(self) -> None:
         project, analysis = self.controller.project, self.controller.analysis
         fitted = analysis.fitted
-        if self.differs("model", project.settings, fitted):
+        if self.differs("model", project.settings, fitted.data, fitted.estimate):
             self._show_model()
-        if self.differs("classes", analysis.data, self.theme):
+        data = analysis.data
+        if self.differs(
+            "classes",
+            data.classes,
+            data.listed_classes,
+            data.class_sizes,
+            fitted.request.problem is None,
+            fitted.family,
+            self.theme,
+        ):
             self._classes.show_classes(analysis, self.theme)
-        if self.differs("priors", analysis.data, analysis.project.priors):
+        if self.differs("priors", data, analysis.project.priors):
             self._classes.show_priors(analysis)
             self._priors.offer(_prior_modes(analysis.project), analysis.project.priors.mode)
         for widget in (self._classes, self._priors):
             widget.setEnabled(not self.controller.classes_pending)
-        chosen = self._classes.chosen
+        chosen = self.controller.tools.chosen
+        if self.differs("chosen", chosen, data.listed_classes):
+            self._classes.show_chosen(chosen)
         if self.differs("tables", fitted, chosen):
             self._show_owner(chosen)
             self._show_tabs()
@@ -127,7 +150,6 @@ class ParameterPanel(Panel):
     def _show_owner(self, chosen: str) -> None:
         analysis, name = self.controller.analysis, shortened(chosen, 30)
         problem = analysis.project.problem
-        self._values.grid_model.edited = self._typed if problem else None
         if problem:
             self._tables = problem.tables(chosen)
             owner = {"chain": "Type P(next state → | state ↓)", "posterior": ""}
@@ -139,30 +161,58 @@ class ParameterPanel(Panel):
             self._tables = []
             self._owner.setText(f"{name} is switched off.")
 
-    def _typed(self, row: int, column: int, text: str) -> bool:
-        where = self._classes.chosen, self._tabs.currentIndex(), row, column
-        return self.attempt(self.controller.problem.type_parameter, *where, text)
+    def _typed(self, row: int, column: int, text: str) -> None:
+        name, table = self.controller.tools.chosen, self._tabs.currentIndex()
+        self.controller.classes.type_parameter(name, table, row, column, text)
+
+    def _restore_estimate(self) -> None:
+        name, parameter = self.controller.tools.chosen, PARAMETERS[self._tabs.currentIndex()]
+        self.attempt(self.controller.classes.restore_estimate, name, parameter)
+
+    def _by_hand(self) -> list[bool]:
+        """For each table that can be overruled, whether it is."""
+        analysis, name = self.controller.analysis, self.controller.tools.chosen
+        if analysis.project.problem or name not in analysis.classes or not is_shapeable(analysis):
+            return []
+        return [Shaper(analysis, name).hand_set(each) is not None for each in PARAMETERS]
 
     def _show_tabs(self) -> None:
-        titles = [menu_text(table.title) for table in self._tables]
-        if titles != [self._tabs.tabText(place) for place in range(self._tabs.count())]:
-            with QSignalBlocker(self._tabs):
-                while self._tabs.count():
-                    self._tabs.removeTab(0)
-                for title in titles:
+        marks = chain(self._by_hand(), repeat(False))
+        titles = [menu_text(table.title) + " · by hand" * next(marks) for table in self._tables]
+        with QSignalBlocker(self._tabs):
+            while self._tabs.count() > len(titles):
+                self._tabs.removeTab(self._tabs.count() - 1)
+            for place, title in enumerate(titles):
+                if place == self._tabs.count():
                     self._tabs.addTab(title)
+                elif self._tabs.tabText(place) != title:
+                    self._tabs.setTabText(place, title)
 
     def _show_values(self) -> None:
+        place, by_hand = self._tabs.currentIndex(), self._by_hand()
+        theme, colours, is_set = self.theme, chrome(self.theme), any(by_hand[place : place + 1])
+        self._restore.setVisible(is_set)
+        editable = self.controller.analysis.project.problem or place < len(by_hand)
+        self._values.grid_model.edited = (
+            partial(self.attempt_in_cell, self._typed) if editable else None
+        )
         if not self._tables:
-            self._values.show_grid(Grid((), (), lambda row, column: Cell(""), self.theme))
+            self._values.show_grid(Grid((), (), lambda row, column: Cell(""), theme))
             return
-        table, theme = self._tables[self._tabs.currentIndex()], self.theme
+        table = self._tables[place]
         digits = 6 if len(table.columns) <= 2 else 3
 
         def cell(row: int, column: int) -> Cell:
             value = float(table.values[row, column])
-            ink = None if value else theme.faint_ink
-            return Cell(short_number(value, digits), exact_number(value), ink=ink)
+            # The deviations beside the mean belong to the covariance.
+            marked = by_hand[1] if by_hand and (place, column) == (0, 1) else is_set
+            return Cell(
+                short_number(value, digits),
+                exact_number(value),
+                blend(theme.paper, colours.accent, 0.1) if marked else None,
+                None if value else theme.faint_ink,
+                frame=colours.danger if (row, column) == self.refused else None,
+            )
 
         self._values.show_grid(Grid(table.rows, table.columns, cell, theme))
 
@@ -170,7 +220,3 @@ class ParameterPanel(Panel):
         folded = self._settings.isHidden()
         self._settings.setVisible(folded)
         self._fold.setText("Settings ▾" if folded else "Settings ▸")
-
-    def _move(self, steps: int) -> None:
-        place = self._classes.currentRow() + steps
-        self.attempt(self.controller.classes.move, self._classes.chosen, place)

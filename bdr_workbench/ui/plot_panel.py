@@ -1,23 +1,30 @@
-"""The Regions tab: the main plot over the posteriors, with their controls."""
+"""The Regions tab: the main plot over the plot along the section line, with their controls."""
+
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from bdr_workbench.controller import Controller
-from bdr_workbench.scenes.guides import probe_guide, probe_key, profile_probe_guide, section_guide
-from bdr_workbench.scenes.profile import profile_scene
-from bdr_workbench.scenes.views import figure_of, main_view
+from bdr_workbench.model.probe import is_placed
+from bdr_workbench.scenes.belief import is_bare
+from bdr_workbench.scenes.guides import handle_guide, probe_mark, profile_probe_guide, section_guide
+from bdr_workbench.scenes.profile import PROFILES
+from bdr_workbench.scenes.scene import Overlay, Scene
+from bdr_workbench.scenes.views import figure_of, main_view, shows_plane
 from bdr_workbench.ui.legend import Legend
+from bdr_workbench.ui.plot_bars import MoveHint, PaintBar, RowBar, ThresholdBar
+from bdr_workbench.ui.plot_controls import PlotControls
 from bdr_workbench.ui.regions_plot import RegionsPlot
 from bdr_workbench.ui.scene_view import SceneView
-from bdr_workbench.ui.widgets import Choice, Label, Panel, button, column, described, row
+from bdr_workbench.ui.slice_bar import SliceBar
+from bdr_workbench.ui.sweep_bar import SweepBar
+from bdr_workbench.ui.widgets import Choice, Label, Panel, column, described, row
 
-_SHADINGS = (("regions", "Decision regions"), ("posterior", "Posterior map"), ("risk", "Risk map"))
 _PLOT_HELP = (
-    "Click to probe, drag to pan, scroll to zoom, double-click to see all rows, Shift-drag to "
-    "select rows. Drag A, B or the line between them to move the section.\n"
-    "Keys: arrows pan, + and − zoom, Shift+arrows move the probe, Ctrl+arrows A, Alt+arrows B."
+    "Arrows pan, + and − zoom, Shift+arrows move the probe, Ctrl+arrows and Alt+arrows the ends "
+    "of the section line. The Help menu lists the keys of each tool."
 )
 
 
@@ -32,48 +39,46 @@ class PosteriorPlot(SceneView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pressed = event.buttons() & Qt.MouseButton.LeftButton
         if pressed and self.shown and self.plot_area().contains(event.position()):
-            self._controller.view.probe_section(self.to_data(event.position())[0])
+            self._controller.probe.on_section(self.to_data(event.position())[0])
 
 
 class PlotPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        view = controller.view
-        self._across = Choice(lambda name: self.attempt(view.set_axis, 0, name))
-        self._up = Choice(lambda name: self.attempt(view.set_axis, 1, name))
-        self._shading = Choice(lambda shading: self.attempt(view.set_show, shading), 12)
-        self.regions, self.posteriors = RegionsPlot(controller), PosteriorPlot(controller)
-        self.legend, self._caption = Legend(), Label(tone="faint", wrap=True)
-        described(self._across, "Feature across", "The feature on the horizontal axis", "xChoice")
-        described(self._up, "Feature up", "The feature on the vertical axis, if any", "yChoice")
-        described(self._shading, "Show", "What colours the plane", "showChoice")
+        self._controls, self._sweep = PlotControls(controller), SweepBar(controller)
+        bars = (PaintBar, MoveHint, SliceBar, ThresholdBar, RowBar)
+        self._bars: list[Panel] = [self._controls, *(bar(controller) for bar in bars), self._sweep]
+        for bar in self._bars[1:]:
+            bar.hide()
+        self.regions = RegionsPlot(controller, self.attempt)
+        self.posteriors = PosteriorPlot(controller)
         described(self.regions, "Decision regions", "", "regionsPlot")
-        described(self.posteriors, "Posteriors along the section line", "", "posteriorPlot")
+        described(self.posteriors, "Along the section line", "", "posteriorPlot")
         self.regions.setAccessibleDescription(_PLOT_HELP)
+        self.legend, self._caption = Legend(), Label(tone="faint", wrap=True)
         self._caption.setObjectName("caption")
-        for choice in (self._across, self._up, self._shading):
-            choice.setMaximumWidth(240)
+        self._profile = Choice(controller.view.set_profile, 12)
+        described(self._profile, "Lower plot", "What the plot below shows", "profileChoice")
+        self._drawn_axes: tuple[str, ...] = ()
 
-        controls = row(
-            Label("x"), self._across, Label(" y"), self._up, Label(" show"), self._shading
-        )
-        controls.addStretch()
-        best = "Show the two features that separate the classes best"
-        controls.addWidget(button("Best pair", best, view.show_best_axes, "bestPair"))
-        fit = button("Fit", f"Show all rows.\n\n{_PLOT_HELP}", lambda: view.set_window(None), "fit")
-        controls.addWidget(fit)
-        controls.setContentsMargins(14, 8, 10, 2)
-        self._caption.setContentsMargins(14, 0, 14, 6)
+        controls = column(*self._bars, self.problem, spacing=4)
+        controls.setContentsMargins(14, 8, 10, 0)
+        foot = row(self._caption, spacing=10)
+        foot.setStretch(0, 1)
+        foot.addWidget(self._profile, 0, Qt.AlignmentFlag.AlignBottom)
+        foot.setContentsMargins(14, 0, 14, 6)
         upper = QWidget()
-        upper.setLayout(column(self.legend, self.regions, self._caption, spacing=2))
+        upper.setLayout(column(self.legend, self.regions, foot, spacing=2))
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        for widget, share, least in ((upper, 3, 220), (self.posteriors, 1, 130)):
+        for widget, share, least in ((upper, 3, 220), (self.posteriors, 1, 120)):
             widget.setMinimumHeight(least)
             splitter.addWidget(widget)
             splitter.setStretchFactor(splitter.count() - 1, share)
-        splitter.setSizes([3000, 1000])
-        self.setLayout(column(controls, self.problem, splitter))
+        splitter.setSizes([3300, 1000])
+        layout = column(controls, splitter, spacing=4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         # Queued, because the view box reports a new size from inside a layout pass.
         self.regions.canvas_changed.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
 
@@ -83,32 +88,65 @@ class PlotPanel(Panel):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        analysis, theme = self.controller.analysis, self.theme
-        view = analysis.view
-        if self.differs("controls", analysis.data, view.axes, view.show):
-            features = [(name, name) for name in analysis.data.sample.features]
-            self._across.offer(features, view.axes[0])
-            self._up.offer([(None, "(none)"), *features], (*view.axes, None)[1])
-            self._shading.offer(_SHADINGS, view.show)
-            self._shading.setEnabled(len(view.axes) == 2)
+        controller = self.controller
+        analysis, full = controller.analysis, self.regions.canvas(self.theme)
+        self._sweep.setVisible(self._controls.sweep.isChecked())
+        for bar in self._bars:
+            bar.show_state(self.theme)
+        has_lower = main_view(analysis) not in ("chain", "templates")
+        self.posteriors.setVisible(has_lower)
+        self._profile.setVisible(has_lower and not is_bare(analysis))
+        self._profile.offer(list(PROFILES.items()), analysis.view.profile)
 
-        canvas = self.controller.drafts.canvas_for(self.regions.canvas(theme))
-        stale = self.controller.fit_pending
-        if not self.differs("plots", analysis, canvas, stale):
+        canvas, stale = controller.drafts.canvas_for(full), controller.fit_pending
+        if not self.differs("plots", analysis, canvas, stale, controller.tools.held.tool):
             return
         self.regions.figure = figure_of(analysis, main_view(analysis))
         self.posteriors.figure = figure_of(analysis, "profile")
-        scene = self.regions.figure.draw(canvas)
-        guides = (*section_guide(analysis, theme), *probe_guide(analysis, scene))
-        self.regions.show_scene(scene, guides)
-        self.posteriors.show_scene(
-            profile_scene(analysis, canvas), profile_probe_guide(analysis, theme)
+        if canvas is None:
+            self._keep_old_picture()
+            return
+        scene, self._drawn_axes = self.regions.figure.draw(canvas), analysis.plane.axes
+        self._show_main(scene)
+        if has_lower:
+            self._show_lower(self.posteriors.figure.draw(canvas))
+        state = "Estimating… " if stale else "Sharpening… " if canvas != full else ""
+        self._caption.setText(state + scene.caption)
+        if self.differs("axis", scene.y, canvas.height, analysis.view.profile):
+            plots = [plot for plot in (self.regions, self.posteriors) if plot.shown]
+            width = max(plot.widest_tick() for plot in plots)
+            for plot in plots:
+                plot.set_axis_width(width)
+
+    def _keep_old_picture(self) -> None:
+        """While the new one is computed, the old one follows the window."""
+        analysis, old = self.controller.analysis, self.regions.shown
+        if old and shows_plane(analysis) and self._drawn_axes == analysis.plane.axes:
+            x, y = (
+                replace(old.x, limits=analysis.window.x),
+                replace(old.y, limits=analysis.window.y),
+            )
+            self._show_main(replace(old, x=x, y=y if len(self._drawn_axes) == 2 else old.y))
+        elif old:
+            self._caption.setText(f"Out of date: drawing… {old.caption}")
+
+    def _show_main(self, scene: Scene) -> None:
+        analysis, theme = self.controller.analysis, self.theme
+        self.regions.show_scene(scene)
+        idle = Overlay()
+        if shows_plane(analysis):
+            idle = idle if is_placed(analysis) else probe_mark(analysis, scene.y.limits, theme)
+            handles = handle_guide(
+                analysis, self.controller.grips.handles(self.regions.pixel), theme
+            )
+            self.regions.show_scene(
+                scene, (*section_guide(analysis, theme), *idle.layers, *handles)
+            )
+        self.legend.show_scene(scene, *idle.keys)
+
+    def _show_lower(self, scene: Scene) -> None:
+        analysis = self.controller.analysis
+        guides = (
+            () if is_bare(analysis) else profile_probe_guide(analysis, scene.y.limits, self.theme)
         )
-        self.legend.show_scene(scene, probe_key(analysis, theme))
-        self._caption.setText(
-            f"Out of date: estimating… {scene.caption}" if stale else scene.caption
-        )
-        if self.differs("axis", scene.y, canvas.height):
-            width = max(self.regions.widest_tick(), self.posteriors.widest_tick())
-            self.regions.set_axis_width(width)
-            self.posteriors.set_axis_width(width)
+        self.posteriors.show_scene(scene, guides)

@@ -78,10 +78,13 @@ class ScenePainter:
         return QRectF(x0, y0, x1 - x0, y1 - y0)
 
     def _regions(self, regions: RegionMap) -> None:
-        if regions not in _region_pixels:
-            _region_pixels[regions] = regions.pixels(self.ratio)
         left, right, bottom, top = regions.extent
-        self._image(_region_pixels[regions], Window((left, right), (bottom, top)), smooth=True)
+        place = Window((left, right), (bottom, top))
+        if regions not in _region_pixels:
+            # A draft is enlarged, and its boundaries with it.
+            enlarged = max(self._rectangle(place).width() / regions.grid.shape[1], 1.0)
+            _region_pixels[regions] = regions.pixels(self.ratio / enlarged)
+        self._image(_region_pixels[regions], place, smooth=True)
 
     def _image(self, pixels: Pixels, place: Window, smooth: bool) -> None:
         painter, area = self.painter, self._rectangle(place)

@@ -44,7 +44,7 @@ class StructureForm(QWidget):
     def refresh(self) -> None:
         project = self._controller.project
         structure, entries = project.structure, [(_ROWS, "per n rows")]
-        if project.problem is None:
+        if project.problem is None and not project.source.painted:
             entries.append((_SEQUENCE, "the label's next state"))
             others = [c.name for c in project.source.table.columns if c.name != project.roles.label]
             entries += [(_GROUP + name, f"per value of {name}") for name in others]

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QCursor, QIcon, QImage, QPainter, QPen, QPixmap, QPolygonF
 
 from bdr_workbench.scenes.style import Colour, Look, outline_of
 
@@ -57,3 +57,12 @@ def look_icon(look: Look) -> QIcon:
     with QPainter(picture) as painter:
         draw_look(painter, QPointF(7, 7), look)
     return QIcon(picture)
+
+
+@lru_cache(maxsize=4)
+def brush_cursor(radius: int, ink: Colour, ratio: float) -> QCursor:
+    if not radius:
+        return QCursor(Qt.CursorShape.CrossCursor)
+    picture = QPixmap.fromImage(sprite("circle", 2 * radius, None, ink, 1.2, ratio))
+    picture.setDevicePixelRatio(ratio)
+    return QCursor(picture)

@@ -102,4 +102,4 @@ class TableTab(Panel):
         chosen = self._rows.table_rows(np.concatenate([np.arange(0), *places]))
         # Set first, so that the refresh which follows knows the selection for the table's own.
         self._own_selection = Selection.of(chosen)
-        self.controller.view.set_selection(self._own_selection)
+        self.controller.probe.set_selection(self._own_selection)

@@ -66,6 +66,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 5px; }}
         QToolButton[framed="true"] {{ background: {colours.button}; border-color: {theme.rule}; }}
         QToolButton:hover, QToolButton:pressed {{ background: {selected}; }}
+        QToolButton:checked {{ background: {selected}; }}
         QToolButton:focus {{ border-color: {colours.accent}; }}
         QToolButton::menu-indicator {{ image: none; }}
         QStatusBar {{ border-top: 1px solid {theme.rule}; color: {theme.faint_ink}; }}

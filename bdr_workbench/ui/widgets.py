@@ -4,17 +4,19 @@ import html
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QMargins, Qt
-from PySide6.QtGui import QFont, QWheelEvent
+from PySide6.QtCore import QMargins, QSignalBlocker, Qt
+from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QSpinBox,
     QToolButton,
     QVBoxLayout,
@@ -28,6 +30,8 @@ from bdr_workbench.scenes.style import LIGHT, Theme
 Widget = TypeVar("Widget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | None  # None is stretch
+
+_NOTCHES = 1000
 
 
 def tip(text: str) -> str:
@@ -156,6 +160,61 @@ def button(
     return made
 
 
+def toggle(text: str, description: str, clicked: Callable[[], object], name: str) -> QToolButton:
+    made = button(text, description, clicked, name)
+    made.setCheckable(True)
+    return made
+
+
+def entry(
+    name: str, description: str, typed: Callable[[str], object], object_name: str
+) -> QLineEdit:
+    """A short field that reports what the user has finished typing."""
+    field = described(QLineEdit(), name, description, object_name)
+    field.setFixedWidth(field.fontMetrics().horizontalAdvance("0" * 8))
+    field.editingFinished.connect(lambda: field.isModified() and typed(field.text()))
+    return field
+
+
+class Slider(QSlider):
+    """Reports a share from 0 to 1, with an object that stands for the drag under way."""
+
+    def __init__(
+        self, moved: Callable[[float, object], object], abandoned: Callable[[object], object]
+    ) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(_NOTCHES)
+        self.setSingleStep(10)
+        self.setPageStep(100)
+        self._gesture = object()
+        self.sliderPressed.connect(self._begin)
+        self.sliderReleased.connect(self._begin)
+        self.valueChanged.connect(lambda notch: moved(notch / _NOTCHES, self._gesture))
+        self._abandoned = abandoned
+
+    def show_share(self, share: float) -> None:
+        with QSignalBlocker(self):
+            self.setValue(round(min(max(share, 0), 1) * _NOTCHES))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the wheel scrolls the panel
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            super().mouseMoveEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.isSliderDown():
+            gesture = self._gesture
+            self.setSliderDown(False)
+            self._abandoned(gesture)
+        else:
+            super().keyPressEvent(event)
+
+    def _begin(self) -> None:
+        self._gesture = object()
+
+
 def spin_box(
     least: int, most: int, changed: Callable[[int], object] | None = None, prefix: str = ""
 ) -> QSpinBox:
@@ -194,11 +253,14 @@ class Panel(QWidget):
         self.controller = controller
         self.theme: Theme = LIGHT
         self.problem = Notice("danger")
+        self.refused: tuple[int, int] | None = None  # the cell whose entry the problem is about
         self._shown: dict[str, tuple[object, ...]] = {}
         self.setObjectName(object_name)
 
     def show_state(self, theme: Theme) -> None:
         self.theme = theme
+        if self.differs("colours", self.controller.analysis.project.colours):
+            self._shown = {"colours": self._shown["colours"]}
         if self.differs("project", self.controller.project):
             self.clear_problem()
         self.refresh()
@@ -208,6 +270,9 @@ class Panel(QWidget):
 
     def clear_problem(self) -> None:
         self.problem.say("")
+        if self.refused:
+            self.refused = None
+            self.update()
 
     def differs(self, part: str, *inputs: object) -> bool:
         """Whether a part was last drawn from other inputs."""
@@ -226,3 +291,10 @@ class Panel(QWidget):
             self.problem.say(str(error))
             return False
         return True
+
+    def attempt_in_cell(
+        self, intention: Callable[[int, int, str], object], row: int, column: int, text: str
+    ) -> bool:
+        accepted = self.attempt(intention, row, column, text)
+        self.refused = None if accepted else (row, column)
+        return accepted

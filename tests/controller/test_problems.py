@@ -28,19 +28,19 @@ def test_every_kind_of_problem_decides_without_rows(controller, begin, kind):
 
 
 def test_the_spam_homework(controller, begin):
-    edits = begin("categorical", "spam, ham", "free (no, yes)")
-    edits.type_parameter("spam", 0, 1, 0, "0.6")
-    edits.type_parameter("ham", 0, 1, 0, "0.1")
+    begin("categorical", "spam, ham", "free (no, yes)")
+    controller.classes.type_parameter("spam", 0, 1, 0, "0.6")
+    controller.classes.type_parameter("ham", 0, 1, 0, "0.1")
     cells = controller.results.cells
     assert cells.belief.probabilities[0] == pytest.approx([4 / 13, 6 / 7])
     assert cells.correct == pytest.approx(0.75)
 
 
 def test_a_typed_zero_lifts_an_infinite_loss(controller, begin):
-    edits = begin("categorical", "dart, regular", "colour (dull, bright)")
+    begin("categorical", "dart, regular", "colour (dull, bright)")
     controller.loss.type_cell(0, 1, "inf")
     assert controller.analysis.unused_actions == ("regular",)
-    edits.type_parameter("dart", 0, 0, 0, "0")
+    controller.classes.type_parameter("dart", 0, 0, 0, "0")
     assert (controller.results.cells.decisions.tolist(), controller.analysis.unused_actions) == (
         [1, 0],
         (),
@@ -48,31 +48,31 @@ def test_a_typed_zero_lifts_an_infinite_loss(controller, begin):
 
 
 def test_probabilities_typed_in_turn_stay_as_typed(controller, begin):
-    edits = begin("categorical", features="x (a, b, c)")
+    begin("categorical", features="x (a, b, c)")
     for row, text in enumerate(["0.2", "0.7", "0.1"]):
-        edits.type_parameter("A", 0, row, 0, text)
+        controller.classes.type_parameter("A", 0, row, 0, text)
     assert typed(controller, "A") == [[0.2], [0.7], [0.1]]
 
 
 def test_a_covariance_stays_symmetric_and_an_impossible_one_is_refused(controller, begin):
-    edits = begin("gaussian-shared", features="x, y")
-    edits.type_parameter("A", 1, 0, 1, "0.5")
+    begin("gaussian-shared", features="x, y")
+    controller.classes.type_parameter("A", 1, 0, 1, "0.5")
     with pytest.raises(InputError, match="not positive definite"):
-        edits.type_parameter("A", 1, 0, 1, "2")
+        controller.classes.type_parameter("A", 1, 0, 1, "2")
     assert typed(controller, "B", 1) == [[1, 0.5], [0.5, 1]]
 
 
 def test_another_model_keeps_what_it_can_use(controller, begin):
-    edits = begin("gaussian-full", features="x, y")
-    edits.type_parameter("B", 0, 0, 0, "7")
-    edits.type_parameter("A", 1, 0, 1, "0.5")
+    begin("gaussian-full", features="x, y")
+    controller.classes.type_parameter("B", 0, 0, 0, "7")
+    controller.classes.type_parameter("A", 1, 0, 1, "0.5")
     controller.classes.set_model("gaussian-diagonal")
     assert (typed(controller, "B")[0], typed(controller, "A", 1)) == ([7], [[1, 0], [0, 1]])
 
 
 def test_drawn_rows_are_seeded_follow_the_priors_and_refit_to_the_parameters(controller, begin):
     edits = begin("exponential", features="gap")
-    edits.type_parameter("B", 0, 0, 0, "5")
+    controller.classes.type_parameter("B", 0, 0, 0, "5")
     controller.classes.type_prior("A", "0.25")
     edits.draw_rows(8000, 3)
     first = controller.analysis.rows.values
@@ -85,8 +85,8 @@ def test_drawn_rows_are_seeded_follow_the_priors_and_refit_to_the_parameters(con
 
 def test_a_typed_chain_is_right_85_times_in_100_and_can_be_simulated(controller, begin):
     edits = begin("chain", "dry, wet")
-    edits.type_parameter("dry", 0, 0, 0, "0.9")
-    edits.type_parameter("dry", 0, 1, 0, "0.3")
+    controller.classes.type_parameter("dry", 0, 0, 0, "0.9")
+    controller.classes.type_parameter("dry", 0, 1, 0, "0.3")
     assert controller.analysis.priors == pytest.approx([0.75, 0.25])
     assert controller.results.cells.correct == pytest.approx(0.85)
     edits.draw_rows(20_000, 0)
@@ -97,9 +97,9 @@ def test_a_typed_chain_is_right_85_times_in_100_and_can_be_simulated(controller,
 
 
 def test_a_state_that_is_left_for_good_still_follows_its_own_row(controller, begin):
-    edits = begin("chain", "new, old")
-    edits.type_parameter("new", 0, 0, 0, "0.9")
-    edits.type_parameter("new", 0, 1, 0, "0")
+    begin("chain", "new, old")
+    controller.classes.type_parameter("new", 0, 0, 0, "0.9")
+    controller.classes.type_parameter("new", 0, 1, 0, "0")
     assert controller.results.cells.belief.probabilities[0] == pytest.approx([0.9, 0])
 
 

@@ -35,7 +35,8 @@ def cards(controller):
     sheet = Sheet()
 
     def read(all_features=False):
-        made = sheet.cards(controller.analysis, controller.results, all_features)
+        controller.probe.use_all_features(all_features)
+        made = sheet.cards(controller.analysis, controller.results)
         return {card.key: Reading(card) for card in made}
 
     return read

@@ -30,7 +30,8 @@ def close(expected):
 
 def check(controller, cards, all_features=False):
     analysis = controller.analysis
-    why, shown = explain(analysis, all_features), cards(all_features)
+    shown, why = cards(all_features), explain(controller.analysis)
+    point = why.observation.points.mean(axis=0)
     ran = {key: each.run() for key, each in shown.items() if "NumPy" in formats_of(each.card)}
     posteriors, explained = np.exp(why.log_posteriors), np.isfinite(why.log_likelihoods).any()
     assert ran["rule"]["risk"] == close(why.risks)
@@ -55,10 +56,10 @@ def check(controller, cards, all_features=False):
         assert plane["w"] == close(shown["hyperplane"].numbers("w"))
         if "x0" in plane:
             assert plane["x0"] == close(shown["hyperplane"].numbers("x₀"))
-            if explained and len(why.point) == len(plane["w"]) and not np.isnan(why.point).any():
-                assert (plane["w"] @ (why.point - plane["x0"]) < 0) == why.decision
+            if explained and len(point) == len(plane["w"]) and not np.isnan(point).any():
+                assert (plane["w"] @ (point - plane["x0"]) < 0) == why.decision
     if "gap" in ran and explained:
-        assert (why.point[0] < ran["gap"]["T"]) == why.decision
+        assert (point[0] < ran["gap"]["T"]) == why.decision
     return ran
 
 
@@ -103,7 +104,7 @@ def test_every_family_on_a_row_with_a_missing_value_and_on_its_group(
         controller.data.set_features(features)
         if group:
             controller.data.set_group(group)
-        controller.view.select(np.array([0]))
+        controller.probe.select(np.array([0]))
         check(controller, cards)
         check_under_every_rule(controller, cards, all_features=True)
 
@@ -112,7 +113,7 @@ def test_every_family_on_a_row_with_a_missing_value_and_on_its_group(
 @pytest.mark.parametrize("place", [-1e4, 1e4, 1e200])
 def test_far_points(controller, cards, name, place):
     controller.open.lesson(name)
-    controller.view.probe_point((place, place))
+    controller.probe.place((place, place))
     check_under_every_rule(controller, cards)
 
 
@@ -120,15 +121,15 @@ def test_far_points(controller, cards, name, place):
 def test_several_observations(controller, cards, name):
     controller.open.lesson(name)
     controller.data.set_observations(10)
-    controller.view.probe_point((0.95, 0))
+    controller.probe.place((0.95, 0))
     check_under_every_rule(controller, cards)
-    controller.view.probe_observations("0.2 1.4 0.9")
+    controller.probe.type_observations("0.2 1.4 0.9")
     check_under_every_rule(controller, cards)
 
 
 def test_a_penguin_with_no_measurements(controller, cards):
     controller.open.example("penguins")
-    controller.view.select(np.array([3]))
+    controller.probe.select(np.array([3]))
     for all_features in (False, True):
         check_under_every_rule(controller, cards, all_features)
         assert "Missing values are left out" in cards(all_features)["distance"].words
@@ -137,7 +138,7 @@ def test_a_penguin_with_no_measurements(controller, cards):
 def test_digits_on_all_features_with_and_without_a_row(controller, cards):
     controller.open.example("digits")
     assert "d2" not in check(controller, cards, all_features=True)["distance"]
-    controller.view.select(np.array([5]))
+    controller.probe.select(np.array([5]))
     assert check(controller, cards, all_features=True)["distance"]["x"].shape == (1, 61)
 
 

@@ -29,14 +29,14 @@ def test_sigmoid(controller, cards):
     assert sigmoid.formulas[-1].endswith(" 0.7311")
     assert sigmoid.run()["posterior_0"] == eight_places(0.73105858)
     assert "z is linear" in sigmoid.words
-    controller.problem.type_parameter("B", 1, 0, 0, "4")
+    controller.classes.type_parameter("B", 1, 0, 0, "4")
     assert "z is quadratic" in cards()["sigmoid"].words
     assert "hyperplane" not in cards()
 
 
 def test_distances_and_alphas(controller, cards, iris):
     points, labels = iris
-    controller.view.select(np.array([70]))
+    controller.probe.select(np.array([70]))
     table = cards(all_features=True)["distance"]
     for j in range(3):
         mean, covariance = points[labels == j].mean(0), np.cov(points[labels == j].T, bias=True)
@@ -57,7 +57,7 @@ def test_petrol_station(controller, cards, n, prior, expected):
     assert gap.formulas[-1].endswith(f"= {expected:.4f}")
     assert gap.run()["T"] == eight_places(expected)
     assert "“failed”) when the mean gap is at least T" in gap.words
-    controller.problem.type_parameter("failed", 0, 0, 0, "3")
+    controller.classes.type_parameter("failed", 0, 0, 0, "3")
     assert "“failed”) when the mean gap is at most T" in cards()["gap"].words
 
 
@@ -111,7 +111,7 @@ def test_a_tie_is_called_one(controller, cards):
     controller.open.lesson("sigmoid")
     keys = ("distance", "map", "rule")
     assert not any("tie" in cards()[key].words.split() for key in keys)
-    controller.view.probe_point((1, 0))
+    controller.probe.place((1, 0))
     for key in keys:
         assert cards()[key].table.winner == 0
         assert "tie" in cards()[key].words.split()

@@ -39,10 +39,11 @@ def test_the_headline_risk_weighs_each_class_by_its_prior(controller):
 
 def test_a_probed_row_is_explained_by_either_rule(controller, iris, reference_posteriors):
     controller.loss.type_cell(2, 1, "5")
-    controller.view.select(np.array([70]))
+    controller.probe.select(np.array([70]))
     points, labels = iris
     for all_features, columns in ((False, [2, 3]), (True, range(4))):
-        why = explain(controller.analysis, all_features)
+        controller.probe.use_all_features(all_features)
+        why = explain(controller.analysis)
         expected = reference_posteriors(points[:, columns], labels, points[69:71, columns])[1]
         assert np.exp(why.log_posteriors) == pytest.approx(expected, rel=1e-9)
         assert why.risks == pytest.approx(expected @ [[0, 1, 1], [1, 0, 1], [1, 5, 0]], rel=1e-9)

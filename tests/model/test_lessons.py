@@ -4,11 +4,12 @@ import re
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from bdr_workbench.model.explanation import explain
 from bdr_workbench.model.lessons import lessons
 from bdr_workbench.model.live_text import filled_in
-from bdr_workbench.scenes.sweep import sweep_of
+from bdr_workbench.scenes.trace import trace_of
 from bdr_workbench.theory.closed_forms import hyperplane
 
 
@@ -22,7 +23,7 @@ def figure(controller):
 
 
 def thresholds(controller):
-    return sweep_of(controller.analysis).intervals(controller.analysis, 4)[0][1:-1].tolist()
+    return trace_of(controller.analysis).intervals(controller.analysis)[0][1:-1].tolist()
 
 
 @pytest.mark.parametrize("name", lessons())
@@ -45,9 +46,11 @@ def test_other_braces_stay_as_typed_and_an_absent_figure_is_a_dash(controller):
 
 def test_nearest_neighbour(controller, figure):
     controller.open.lesson("nearest-neighbour")
-    raw = figure("errors")
-    controller.classes.set_option("metric", "standardized")
-    assert figure("errors") < raw / 2
+    data = controller.analysis.dataset
+    for metric, scale in (("euclidean", 1), ("standardized", data.training.values.std(axis=0))):
+        controller.classes.set_option("metric", metric)
+        nearest = cdist(data.test.values / scale, data.training.values / scale).argmin(axis=1)
+        assert figure("errors") == (data.training.labels[nearest] != data.test.labels).sum()
     before = controller.results.whole.decisions
     controller.loss.type_cell(1, 2, "10")
     assert np.array_equal(controller.results.whole.decisions, before)
@@ -91,7 +94,7 @@ def test_petrol_station(controller, figure):
     assert figure("error rate") == pytest.approx(13.9, abs=5)
     controller.classes.type_prior("worked", "0.2")
     assert thresholds(controller) == pytest.approx([0.55451774])
-    controller.view.probe_observations("0.3 0.9, 0,2; 0.6")
+    controller.probe.type_observations("0.3 0.9, 0,2; 0.6")
     odds = 0.2 * 2**4 * np.exp(-2 * 2.0) / (0.8 * np.exp(-2.0))
     assert figure("posterior|worked") == pytest.approx(odds / (1 + odds), abs=5e-4)
 
@@ -116,7 +119,7 @@ def test_templates(controller, figure):
 def test_sigmoid(controller, figure):
     controller.open.lesson("sigmoid")
     assert figure("posterior|A") == 0.731
-    controller.problem.type_parameter("B", 1, 0, 0, "9")
+    controller.classes.type_parameter("B", 1, 0, 0, "9")
     assert len(thresholds(controller)) == 2
 
 

@@ -34,7 +34,7 @@ def edited_penguins():
     controller.view.set_show("risk")
     controller.view.set_section((35, 3000), (55, 6000))
     controller.view.set_window(Window((30, 60), (2500, 6500)))
-    controller.view.select(np.array([7, 200]))
+    controller.probe.select(np.array([7, 200]))
     controller.set_notes("Lab 3: <b>pingüinos</b> at {{risk}}")
     return controller.project
 

@@ -34,6 +34,6 @@ def test_sorting_twice_turns_the_order_round_and_keeps_missing_values_last(contr
 
 
 def test_the_table_can_list_just_the_selection(controller):
-    controller.view.select(np.array([9, 4]))
+    controller.probe.select(np.array([9, 4]))
     controller.table.set_filter("selected")
     assert column_of(controller.table.rows(), ROW) == ["5", "10"]

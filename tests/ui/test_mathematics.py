@@ -88,7 +88,7 @@ def test_the_numbers_follow_the_loss(user):
 def test_all_features_of_a_picked_row(user, iris, reference_posteriors):
     points, labels = iris
     open_tab(user)
-    user.controller.view.select(np.array([70]))
+    user.controller.probe.select(np.array([70]))
     user.press("mathAllFeatures", Qt.Key.Key_Space)
     shown = [float(row[2].replace("−", "-")) for row in user.cells("ruleTable")]
     assert shown == pytest.approx(reference_posteriors(points, labels, points[70:72])[0], rel=1e-3)

@@ -59,7 +59,7 @@ def test_classes_are_switched_off_and_reordered(user):
     assert "at least two classes" in user["parameterPanel"].problem.text()
     assert user["classTable"].item(1, 0).checkState() == Qt.CheckState.Checked
     user.click("classTable", user.centre("classTable", 1, 1))
-    user.click("classDown")
+    user.pick("classMenu", "Move down")
     assert user.cells("confusionTable") == [["49", "1"], ["2", "48"]]
 
 
