@@ -1,12 +1,13 @@
 """Export a figure: its look and size, beside a preview that follows them."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QImage, QValidator
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
+    QPushButton,
     QWidget,
 )
 
@@ -23,6 +25,7 @@ from bdr_workbench.export.figures import FIGURES, FORMATS, for_animation
 from bdr_workbench.model.figure_style import CM_PER_INCH, LOOKS, MEASURES, PRESETS
 from bdr_workbench.model.sweeping import Sweep
 from bdr_workbench.ui.file_dialogs import choose_target, preferences
+from bdr_workbench.ui.preview import Preview
 from bdr_workbench.ui.sweep_fields import SweepFields
 from bdr_workbench.ui.widgets import Choice, Label, Notice, column, described, heading, row
 
@@ -33,7 +36,6 @@ Subjects = dict[str, tuple[str, Subject]]  # by name, each with its title
 
 _ROLE = QDialogButtonBox.ButtonRole
 _PAUSE = 60  # milliseconds without a change before the preview is drawn
-_MARGIN = 16
 _STEPS = {"width": 0.5, "height": 0.5, "dpi": 50, "font_size": 0.5}
 _TIPS = {
     "width": "The width on paper",
@@ -51,31 +53,10 @@ def copy_figure(window: "MainWindow", subject: Subject) -> None:
     window.controller.export.picture(subject, done)
 
 
-class _Preview(QWidget):
-    def __init__(self, resized: Callable[[], None]) -> None:
-        super().__init__()
-        self.image, self._resized = QImage(), resized
-        self.setMinimumSize(420, 320)
-
-    def pixels(self) -> tuple[float, float]:
-        ratio = self.devicePixelRatioF()
-        return (self.width() - 2 * _MARGIN) * ratio, (self.height() - 2 * _MARGIN) * ratio
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._resized()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), self.palette().mid())
-            if self.image.isNull():
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing…")
-                return
-            room = self.rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-            size = self.image.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            place = QRectF(0, 0, size.width(), size.height())
-            place.moveCenter(QRectF(room).center())
-            ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
-            painter.drawImage(place.toRect(), self.image.scaled(size * ratio, mode=smooth))
+class _NumberBox(QDoubleSpinBox):
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Takes a decimal point or a decimal comma, whichever the system prefers."""
+        return super().validate(re.sub("[.,]", self.locale().decimalPoint(), text), position)
 
 
 class FigureDialog(QDialog):
@@ -87,7 +68,7 @@ class FigureDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE)
         self._timer.timeout.connect(self._draw)
-        self._preview = described(_Preview(self._timer.start), "Preview", "", "figurePreview")
+        self._preview = described(Preview(self._timer.start), "Preview", "", "figurePreview")
         self._facts, self._problem = Label(tone="faint"), Notice("danger")
         self._facts.setObjectName("figureFacts")
         self._problem.setObjectName("figureProblem")
@@ -102,6 +83,8 @@ class FigureDialog(QDialog):
         save = buttons.addButton("&Save…", _ROLE.ActionRole)
         described(save, "Save", "Choose where to save the figure", "figureSave")
         save.clicked.connect(lambda: self._attempt(self._choose_file))
+        for each in buttons.findChildren(QPushButton):
+            each.setAutoDefault(False)  # Enter settles a number, and must not end the dialog
         body = row(self._preview, side, spacing=18)
         body.setStretch(0, 1)
         layout = column(body, row(self._facts, None, buttons), spacing=12)
@@ -129,7 +112,7 @@ class FigureDialog(QDialog):
         self._sweep = SweepFields(self._controller.analysis, self._refresh)
         self._numbers: dict[str, QDoubleSpinBox] = {}
         for field, (name, unit, least, most) in MEASURES.items():
-            box = QDoubleSpinBox(decimals=int(field != "dpi"), minimum=least, maximum=most)
+            box = _NumberBox(decimals=int(field != "dpi"), minimum=least, maximum=most)
             box.setSuffix(f" {unit}")
             box.setSingleStep(_STEPS[field])
             box.setKeyboardTracking(False)

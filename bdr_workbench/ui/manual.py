@@ -68,6 +68,8 @@ class Manual(QDialog):
             if isinstance(table, QTextTable):
                 form = table.format()
                 form.setCellPadding(5)
+                form.setTopMargin(8)
+                form.setBottomMargin(8)
                 form.setBorderCollapse(True)
                 form.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 form.setBorderBrush(self.palette().mid())

@@ -3,10 +3,11 @@
 import secrets
 import shutil
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDateTime, QLocale, QLockFile, QTimer
+from PySide6.QtCore import QLockFile, QTimer
 
 from bdr_workbench.controller.worker import Worker
 from bdr_workbench.datasets import Progress
@@ -117,11 +118,10 @@ class Recovery:
         slot, name = max(self._orphans, key=_saved_at), "a project"
         with suppress(OSError):
             name = quoted(slot.name.read_text("utf-8", errors="replace"))
-        time = QDateTime.fromSecsSinceEpoch(_saved_at(slot))
-        when = QLocale().toString(time, QLocale.FormatType.ShortFormat)
+        when = f"{datetime.fromtimestamp(_saved_at(slot)):%Y-%m-%d at %H:%M}"
         more = f" (1 of {len(self._orphans)})" * (len(self._orphans) > 1)
         self.banner.say(
-            f"A window ended with unsaved work on {name}, last changed {when}{more}.",
+            f"A window ended with unsaved work on {name}, last changed on {when}{more}.",
             ("Recover", "Open that work in this window", lambda: self._recover(slot)),
             ("Discard", "Delete that work for good", lambda: self._discard(slot)),
             dismissal="Later",
@@ -144,5 +144,5 @@ class Recovery:
         self._offer()
 
 
-def _saved_at(slot: _Slot) -> int:
-    return int(slot.project.stat().st_mtime)
+def _saved_at(slot: _Slot) -> float:
+    return slot.project.stat().st_mtime
