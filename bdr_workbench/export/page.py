@@ -30,6 +30,7 @@ from bdr_workbench.scenes.style import DARK, LIGHT
 _PIXELS_TO_THE_EM = 15.6  # so that the text within a plot has its size on screen, 13 pixels
 _LEAST_SAMPLES, _MOST_SAMPLES = 800, 1600  # of a region map, along the longer side
 _MOST_PIXELS = 150_000_000
+_LEAST_EMS = 14  # the room for a plot with its axes, each way
 _LOWER_SHARE = 0.36  # of the first plot's height, for each plot under it
 _UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -47,8 +48,12 @@ class Page:
         self._theme = DARK if style.look == "dark" else LIGHT
         self._em, self._pixel = style.font_size, style.font_size / _PIXELS_TO_THE_EM
         self._width, self._height = (cm / CM_PER_INCH * 72 for cm in (style.width, style.height))
-        self.caption = ""  # the first scene's own, once it is drawn
-        self._places: list[Bbox] = []  # of the plots, as shares of the page
+        if self._width * self._height * (style.dpi / 72) ** 2 > _MOST_PIXELS:
+            raise InputError("That figure would be enormous. Lower its size or its resolution.")
+        if self._width < _LEAST_EMS * self._em:
+            raise InputError("The text leaves no room for the plot. Make it smaller or the figure wider.")
+        self.scenes: list[Scene] = []  # as last drawn
+        self.places: list[Bbox] = []  # of the plots, as shares of the page
 
     def render(self, figures: Sequence[Figure], file_format: str, subtitle: str = "") -> bytes:
         shares = [1.0] + [_LOWER_SHARE] * (len(figures) - 1)
@@ -56,7 +61,6 @@ class Page:
             (self._width - 5 * self._em, 0.75 * self._height * s / sum(shares)) for s in shares
         ]
         scenes = [f.draw(self._canvas(*size)) for f, size in zip(figures, sizes, strict=True)]
-        self.caption = scenes[0].caption
         palette = GreyPalette(scenes) if self._style.look == "grey" else Palette()
         inks = {name: palette.plain(getattr(self._theme, name)) for name in ("ink", "faint_ink")}
         theme = replace(self._theme, **inks)  # type: ignore[arg-type]
@@ -68,12 +72,14 @@ class Page:
             for axes, scene in zip(plots, scenes, strict=True):
                 self._frame(axes, scene, palette)
             self._arrange(sheet, plots, room)
+            self.scenes = []
             for axes, figure, scene in zip(plots, figures, scenes, strict=True):
                 # Regions are slow to compute, and stretch to any shape. All else is laid out anew.
                 if not any(isinstance(layer, RegionMap) for layer in scene.layers):
                     scene = figure.draw(self._canvas(*axes.bbox.size * 72 / sheet.dpi))
                     axes.set(xlim=scene.x.limits, ylim=scene.y.limits)
                 draw_layers(axes, scene, palette, self._pixel)
+                self.scenes.append(scene)
             return self._saved(sheet, file_format)
 
     def _canvas(self, width: float, height: float) -> Canvas:
@@ -102,10 +108,10 @@ class Page:
         words = self._captioned(scene.caption) if self._style.caption else ""
         caption = text(words, 0.8 * em, color=palette.plain(self._theme.faint_ink), va="bottom")
         below = height(caption) + gap / 2 if words else 0.0
-        if not self._places:
+        if not self.places:
             # The page grows before a long legend or caption squeezes the plots to nothing.
             self._height = max(
-                self._height, sum(heights) + below + max(0.5 * self._height, 11 * em)
+                self._height, sum(heights) + below + max(0.5 * self._height, _LEAST_EMS * em)
             )
             sheet.set_figheight(self._height / 72)
         caption.set_position((gap / self._width, gap / self._height))
@@ -144,17 +150,15 @@ class Page:
 
     def _arrange(self, sheet: Sheet, plots: list[Axes], room: Bbox) -> None:
         sheet.align_ylabels(plots)
-        if not self._places:
+        if not self.places:
             pad = 0.45 * self._em / 72
             ConstrainedLayoutEngine(h_pad=pad, w_pad=pad, rect=room.bounds).execute(sheet)
-            self._places = [axes.get_position(original=True) for axes in plots]
-        for axes, place in zip(plots, self._places, strict=True):
+            self.places = [axes.get_position(original=True) for axes in plots]
+        for axes, place in zip(plots, self.places, strict=True):
             axes.set_position(place)
 
     def _saved(self, sheet: Sheet, file_format: str) -> bytes:
         dpi, content = self._style.dpi, io.BytesIO()
-        if self._width * self._height * (dpi / 72) ** 2 > _MOST_PIXELS:
-            raise InputError("That figure would be enormous. Lower its size or its resolution.")
         sheet.savefig(content, format=file_format, dpi=dpi, metadata=_UNDATED.get(file_format))
         if file_format == "svg":  # a control character in a name would spoil the whole file
             return _NOT_XML.sub("\ufffd", content.getvalue().decode()).encode()

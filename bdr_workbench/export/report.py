@@ -128,7 +128,10 @@ def _figures(
         except InputError:  # such as a fold that cannot be fitted, which the validation tells of
             continue
         title = "The rule, and its posteriors" if name == BOTH else VIEWS[name].title
-        yield name, {"picture": _Picture(_address(drawing), title), "caption": page.caption}
+        yield (
+            name,
+            {"picture": _Picture(_address(drawing), title), "caption": page.scenes[0].caption},
+        )
 
 
 def _typeset(formula: Formula) -> Iterator[_Picture | None]:

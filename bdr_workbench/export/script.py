@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from bdr_workbench.datasets import Dataset, Progress
+from bdr_workbench.errors import InputError
 from bdr_workbench.export.files import file_format, save_project, unwatched, write_file
 from bdr_workbench.export.wording import chosen_settings, loss_words, model_words, priors_words
 from bdr_workbench.model.analysis import Analysis
@@ -134,11 +135,26 @@ def _is_rebuilt_from_files(analysis: Analysis) -> bool:
     plain = Project(project.source, project.roles, **{key: getattr(project, key) for key in told})
     return (
         bool(project.source.files)
-        and all(path.is_file() for path in project.source.files)
         and _is_refitted(analysis)
         and view.gaze.selection is None
         and replace(project, view=View()) == plain
         and replace(view, axes=(), show=View().show, section=None, gaze=Gaze()) == View()
+        and _is_as_read(project)
+    )
+
+
+def _is_as_read(project: Project) -> bool:
+    """Whether the files still hold the rows that the project has."""
+    source, roles = project.source, project.roles
+    assert source.origin is not None
+    try:
+        again = source.origin.read(label=roles.label, features=roles.features).table
+    except InputError:
+        return False
+    pairs = ((source.table.column(n), again.column(n)) for n in (roles.label, *roles.features))
+    return all(
+        a.levels == b.levels and np.array_equal(a.values, b.values, equal_nan=True)
+        for a, b in pairs
     )
 
 

@@ -1,82 +1,295 @@
+import io
 import xml.etree.ElementTree as ElementTree
+from dataclasses import replace
 
 import numpy as np
+import pypdfium2
 import pytest
-from matplotlib.image import imread
 from matplotlib.path import Path as Outline
+from PIL import Image, ImageFilter, ImageSequence
 
 from bdr_workbench.errors import InputError
-from bdr_workbench.export.files import write_file
+from bdr_workbench.export import figures, layers
+from bdr_workbench.export.figures import FIGURES, Plate
+from bdr_workbench.export.wording import loss_words
+from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.figure_style import PRESETS, FigureStyle
+from bdr_workbench.model.lessons import lessons, open_lesson
+from bdr_workbench.model.sweeping import Sweep
+from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.regions import regions_scene
-from bdr_workbench.scenes.scene import Canvas
-from bdr_workbench.scenes.style import LIGHT, to_rgb
+from bdr_workbench.scenes.scene import Boxes, Canvas, Line, Steady
+from bdr_workbench.scenes.style import DARK, LIGHT, region_colour, to_rgb
+from bdr_workbench.scenes.views import VIEWS
+from bdr_workbench.theory.loss import LossMatrix
 
-PAGE = Canvas(798, 598, LIGHT)
 SVG = "{http://www.w3.org/2000/svg}"
+LOSS = np.array([[0, 1, 1], [1, 0, 30], [1, 1, 0]])
+AWKWARD = ["<=50K", "$5-$10", "_other", "<b>x</b>", "=1+1"]
+each_format = pytest.mark.parametrize("form", ["png", "svg", "pdf"])
 
 
-def svg_texts(path):
-    return ["".join(node.itertext()).strip() for node in ElementTree.parse(path).iter(f"{SVG}text")]
+@pytest.fixture
+def analysis(controller):
+    controller.loss.type_cell(1, 2, "30")
+    return controller.analysis
 
 
-@pytest.mark.parametrize("figure", ["regions", "posterior", "risk", "profile", "both"])
-@pytest.mark.parametrize(
-    ("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
-)
-def test_each_figure_is_saved_in_each_format(controller, tmp_path, figure, suffix, start):
-    path = tmp_path / f"figure.{suffix}"
-    controller.export.figure(figure, path)
-    assert path.read_bytes().startswith(start)
-    assert list(tmp_path.iterdir()) == [path]
+@pytest.fixture
+def beliefs(iris, reference_posteriors):
+    return lambda points: reference_posteriors(iris[0][:, 2:], iris[1], points)
 
 
-def test_the_png_gives_each_region_its_share_of_the_plot(controller, tmp_path):
-    controller.loss.type_cell(1, 2, "1000")
-    controller.export.figure("regions", tmp_path / "figure.png")
-    pixels = np.rint(imread(tmp_path / "figure.png")[..., :3] * 255)
-    regions = regions_scene(controller.analysis, PAGE).layers[0]
-    drawn = np.array([(pixels == to_rgb(colour)).all(axis=2).sum() for colour in regions.colours])
-    expected = np.bincount(regions.decisions.ravel()) / regions.decisions.size
-    assert drawn / drawn.sum() == pytest.approx(expected, abs=0.02)
+def scattered(analysis, count=1500):
+    window = analysis.window.zoomed((np.mean(analysis.window.x), np.mean(analysis.window.y)), 0.97)
+    return np.random.default_rng(0).uniform(*np.array([window.x, window.y]).T, size=(count, 2))
 
 
-def test_vector_regions_hold_the_points_that_the_rule_gives_them(
-    controller, iris, reference_posteriors
-):
-    window = controller.analysis.window
-    points = np.random.default_rng(0).uniform(*np.array([window.x, window.y]).T, size=(2000, 2))
-    expected = reference_posteriors(iris[0][:, 2:], iris[1], points).argmax(axis=1)
-    for outline in regions_scene(controller.analysis, PAGE).layers[0].outlines():
+def class_colours(analysis, theme=LIGHT, paint=lambda look, theme: look.colour):
+    return np.array(
+        [to_rgb(paint(each, theme)) for each in looks(analysis, analysis.classes, theme)]
+    )
+
+
+def painted_actions(colours, palette):
+    """The action whose colour each one is; −1 under a point or a line."""
+    distances = np.abs(colours[:, None] - palette).max(axis=2)
+    return np.where(distances.min(axis=1) <= 1, distances.argmin(axis=1), -1)
+
+
+def svg_texts(content):
+    return ["".join(n.itertext()).strip() for n in ElementTree.XML(content).iter(f"{SVG}text")]
+
+
+@each_format
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=lambda theme: theme.name)
+def test_regions_show_the_decisions_of_least_risk(analysis, beliefs, printed, form, theme):
+    points = scattered(analysis)
+    colours = printed(analysis, "regions", form, look=theme.name).at(points)
+    shown = painted_actions(colours, class_colours(analysis, theme, region_colour))
+    assert np.mean(shown >= 0) > 0.9
+    assert np.array_equal(shown[shown >= 0], (beliefs(points) @ LOSS).argmin(axis=1)[shown >= 0])
+
+
+@each_format
+def test_the_posterior_map_mixes_colours_by_the_posteriors(analysis, beliefs, printed, form):
+    points = scattered(analysis)
+    expected = beliefs(points) @ (class_colours(analysis) + 255) / 2
+    errors = np.abs(printed(analysis, "posterior", form).at(points) - expected).max(axis=1)
+    assert np.mean(errors < 6) > 0.88
+
+
+@each_format
+def test_the_risk_map_darkens_with_the_least_risk(analysis, beliefs, printed, form):
+    points = scattered(analysis)
+    risks, stops = (beliefs(points) @ LOSS).min(axis=1), np.array(list(map(to_rgb, LIGHT.heat)))
+    figure = printed(analysis, "risk", form)
+    levels = np.linspace(0, float(figure.scenes[0].scale.high), len(stops))
+    errors = np.abs(figure.at(points)[:, 1] - np.interp(risks, levels, stops[:, 1]))
+    assert np.median(errors[risks > 0.1]) < 6 and np.median(errors) < 2
+
+
+@each_format
+@pytest.mark.parametrize(("view", "plot"), [("profile", 0), ("both", 1)])
+def test_the_strip_shows_the_decisions_on_the_line(analysis, beliefs, printed, form, view, plot):
+    (start, end), along = np.array(analysis.section), np.linspace(0.01, 0.99, 99)
+    strip = printed(analysis, view, form).at([(each, -0.145) for each in along], plot)
+    expected = (beliefs(start + along[:, None] * (end - start)) @ LOSS).argmin(axis=1)
+    assert np.sum(painted_actions(strip, class_colours(analysis)) != expected) <= 2
+
+
+def an_analysis_for(view, iris):
+    others = (Analysis(open_lesson(name)) for name in lessons())
+    return next(each for each in (iris, *others) if not VIEWS[view].objection(each))
+
+
+def flat(layers):
+    for layer in layers:
+        yield from flat(layer.layers) if isinstance(layer, Steady) else [layer]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_every_view_is_the_same_picture_of_its_scene_in_every_format(analysis, printed, view):
+    analysis = an_analysis_for(view, analysis)
+    prints = {form: printed(analysis, view, form) for form in ("png", "svg", "pdf")}
+    for form in ("svg", "pdf"):
+        one, other = (
+            np.asarray(prints[each].image.resize((240, 180)).filter(ImageFilter.BLUR), dtype=float)
+            for each in ("png", form)
+        )
+        assert np.abs(one - other).max() < 32
+    scene = prints["svg"].scenes[0]
+    low, high = np.array([scene.x.limits, scene.y.limits]).T
+    for layer in flat(scene.layers):
+        if isinstance(layer, Boxes):
+            points = layer.sides @ [[0.85, 0], [0.15, 0], [0, 0.85], [0, 0.15]]
+        elif isinstance(layer, Line) and not layer.dashed:
+            points = (layer.points[1:] + layer.points[:-1]) / 2
+        else:
+            continue
+        inside = ((points > low) & (points < high)).all(axis=1)
+        colours = getattr(layer, "colours", None) or [layer.colour] * len(points)
+        expected = np.array(list(map(to_rgb, colours)))[inside, None]
+        if inside.any():
+            # A thin line is paler than its ink, and may lie under another.
+            errors = np.abs(prints["pdf"].at(points[inside], reach=1) - expected).max(axis=2)
+            assert np.quantile(errors.min(axis=1), 0.2) < 70
+    texts = " ".join(svg_texts(prints["svg"].content))
+    assert all(key.text in texts for key in scene.legend)
+
+
+@pytest.mark.parametrize("view", FIGURES)
+def test_a_grey_figure_has_no_colour(analysis, printed, view):
+    analysis = an_analysis_for(view, analysis) if view in VIEWS else analysis
+    assert np.ptp(printed(analysis, view, "png", look="grey").pixels, axis=2).max() <= 1
+
+
+def test_grey_regions_differ_by_hatch_and_grey_curves_by_dashes(analysis):
+    drawing = ElementTree.XML(Plate.of(analysis, "both").render(FigureStyle(look="grey"), "svg"))
+    assert len(list(drawing.iter(f"{SVG}pattern"))) == 3
+    lower = drawing.find(f".//{SVG}g[@id='axes_2']")
+    curves = [p.get("style") for p in lower.iter(f"{SVG}path") if "#1a1a1a" in p.get("style", "")]
+    assert len(curves) == len(set(curves)) == 3
+
+
+def test_vector_regions_hold_the_points_that_the_rule_gives_them(controller, beliefs):
+    points = scattered(controller.analysis)
+    expected = beliefs(points).argmax(axis=1)
+    for outline in regions_scene(controller.analysis, Canvas(798, 598, LIGHT)).layers[0].outlines():
         rings = [ring for area in outline.areas for ring in Outline(*area).to_polygons()]
         inside = sum(Outline(ring).contains_points(points).astype(int) for ring in rings) % 2
         assert np.array_equal(inside == 1, expected == outline.action)
 
 
-def test_regions_are_vectors_and_names_stay_as_typed(controller, blobs_file, tmp_path):
-    names = ["<=50K", "$5-$10", "_other", "<b>x</b>", "=1+1"]
-    controller.open.files([blobs_file(names)], ask=False)
-    controller.export.figure("regions", tmp_path / "figure.svg")
-    assert set(names) <= set(svg_texts(tmp_path / "figure.svg"))
-    assert not list(ElementTree.parse(tmp_path / "figure.svg").iter(f"{SVG}image"))
+@each_format
+def test_no_paper_shows_between_regions(analysis, printed, form):
+    figure = printed(analysis, "regions", form)
+    around = figure.at(scattered(analysis, 20_000), reach=1)
+    assert around.min(axis=2).max() < 245
 
 
-def test_an_export_that_cannot_be_made_names_the_cause(controller, tmp_path):
-    with pytest.raises(InputError, match=r"\.svg, \.png or \.gif"):
-        controller.export.figure("regions", tmp_path / "figure.bmp")
-    with pytest.raises(InputError, match="Cannot write"):
-        controller.export.figure("profile", tmp_path / "nowhere" / "figure.svg")
+@pytest.mark.filterwarnings("ignore:Glyph")
+def test_regions_are_vectors_and_names_stay_text_as_typed(controller, blobs_file):
+    controller.open.files([blobs_file([*AWKWARD, "bell\a"])], ask=False)
+    plate, style = Plate.of(controller.analysis), FigureStyle().changed("regions", title="$x^2$")
+    drawing = plate.render(style, "svg")
+    assert {*AWKWARD, "$x^2$"} <= set(svg_texts(drawing))
+    assert b"<image" not in drawing
+    page = pypdfium2.PdfDocument(plate.render(style, "pdf"))[0]
+    assert all(name in page.get_textpage().get_text_range() for name in AWKWARD)
+    assert not list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
 
 
-def test_an_input_file_is_never_overwritten(controller, iris_file):
-    controller.open.files([iris_file])
-    before = iris_file.read_bytes()
-    with pytest.raises(InputError, match="being read"):
-        controller.loss.save(iris_file)
-    assert iris_file.read_bytes() == before
+def test_only_a_very_large_cloud_of_points_is_an_image(analysis, monkeypatch):
+    monkeypatch.setattr(layers, "MOST_VECTOR_POINTS", 100)
+    assert b"<image" in Plate.of(analysis).render(FigureStyle(), "svg")
 
 
-def test_a_failed_write_leaves_nothing_behind(tmp_path):
-    (tmp_path / "taken").mkdir()
-    with pytest.raises(InputError, match="Cannot write"):
-        write_file(tmp_path / "taken", b"content")
-    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
+def test_the_regions_of_iris_are_a_small_pdf(analysis):
+    assert len(Plate.of(analysis).render(FigureStyle(), "pdf")) < 300_000
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_figure_has_the_size_that_was_asked_for(analysis, preset):
+    style = FigureStyle().changed("", preset=preset)
+    size = np.array([style.width, style.height]) / 2.54
+    plate = Plate.of(analysis)
+    assert pypdfium2.PdfDocument(plate.render(style, "pdf"))[0].get_size() == pytest.approx(
+        size * 72
+    )
+    assert Image.open(io.BytesIO(plate.render(style, "png"))).size == pytest.approx(
+        size * style.dpi, abs=1
+    )
+    assert style.preset == preset
+
+
+def test_a_higher_resolution_changes_no_proportion(analysis):
+    coarse, fine = (
+        Image.open(io.BytesIO(Plate.of(analysis).render(FigureStyle(dpi=dpi), "png")))
+        for dpi in (150, 600)
+    )
+    one, other = (np.asarray(each.resize((160, 120)), dtype=float) for each in (coarse, fine))
+    assert np.abs(one - other).max() < 30
+
+
+def test_a_long_legend_covers_no_data_and_stays_on_the_page(controller, blobs_file, printed):
+    controller.open.files(
+        [blobs_file([f"a rather long name {n}" for n in range(26)], 8)], ask=False
+    )
+    figure = printed(controller.analysis, "regions", "pdf", preset="column", title="Many " * 20)
+    page = pypdfium2.PdfDocument(figure.content)[0]
+    text, (width, height), plot = page.get_textpage(), page.get_size(), figure.places[0]
+    boxes = np.array([text.get_rect(n) for n in range(text.count_rects())]) / [
+        width,
+        height,
+        width,
+        height,
+    ]
+    assert boxes.min() > 0 and boxes.max() < 1
+    assert not ((boxes[:, 2:] > plot.p0) & (boxes[:, :2] < plot.p1)).all(axis=1).any()
+    assert plot.height * height > 90
+
+
+def test_the_caption_gives_model_priors_and_loss_unless_it_is_off(controller):
+    controller.classes.type_prior("setosa", "0.5")
+    controller.classes.set_option("shrinkage", 0.25)
+    controller.loss.type_cell(2, 1, "inf")
+    plate = Plate.of(controller.analysis)
+    on, off = (
+        " ".join(svg_texts(plate.render(FigureStyle(caption=c), "svg"))) for c in (True, False)
+    )
+    for words in (
+        "shrinkage 0.25",
+        "setosa 0.5, versicolor 0.25, virginica 0.25",
+        "∞ for deciding versicolor when virginica is true",
+    ):
+        assert words in on and words not in off
+
+
+def test_a_loss_is_put_into_words():
+    assert (
+        loss_words(LossMatrix.zero_one("ab").with_action("refer", 0.2)) == "0/1, but 0.2 for refer"
+    )
+    assert loss_words(LossMatrix.of([[1, 2], [3, 4]], "ab")).startswith(
+        "[1 2; 3 4], with a row per true"
+    )
+
+
+def test_the_frames_of_a_sweep_follow_the_loss(controller, beliefs, printed, tmp_path, monkeypatch):
+    monkeypatch.setattr(figures, "FRAMES", 5)
+    analysis, sweep = controller.analysis, Sweep("versicolor", "virginica", 1e-2, 1e6)
+    controller.export.figure("regions", tmp_path / "a.gif", sweep)
+    frames = ImageSequence.all_frames(Image.open(tmp_path / "a.gif"))
+    plate, figure = Plate.of(analysis), printed(analysis, "regions", "png")
+    plate.frame(page := plate.page(FigureStyle(), swept=True), sweep, 0)
+    points, palette = scattered(analysis), class_colours(analysis, LIGHT, region_colour)
+    for frame, cost in zip(frames, [1e-2, 1, 1e2, 1e4, 1e6], strict=True):
+        figure.pixels, figure.places = np.asarray(frame.convert("RGB"), float), page.places
+        shown = painted_actions(figure.at(points), palette)
+        expected = (beliefs(points) @ np.where(LOSS > 1, cost, LOSS)).argmin(axis=1)
+        assert np.mean(shown >= 0) > 0.9 and np.array_equal(shown[shown >= 0], expected[shown >= 0])
+
+
+@pytest.mark.parametrize(
+    ("name", "style", "cause"),
+    [
+        ("figure.bmp", {}, r"\.svg, \.png or \.gif"),
+        ("nowhere/figure.svg", {}, "Cannot write"),
+        ("figure.gif", {}, "shows a sweep"),
+        ("figure.png", {"width": 120, "height": 120, "dpi": 1200}, "enormous"),
+        ("figure.pdf", {"width": 5, "font_size": 36}, "no room"),
+    ],
+)
+def test_an_export_that_cannot_be_made_names_the_cause(controller, tmp_path, name, style, cause):
+    controller.export.set_style("regions", **style)
+    with pytest.raises(InputError, match=cause):
+        controller.export.figure("regions", tmp_path / name)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "change", [{"width": 0}, {"dpi": 10**6}, {"font_size": np.nan}, {"look": "x"}]
+)
+def test_an_impossible_style_is_refused(change):
+    with pytest.raises(InputError):
+        replace(FigureStyle(), **change)

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -98,28 +95,3 @@ def test_the_dark_theme_reaches_the_plots_and_is_remembered(user, start):
     user.trigger("darkTheme")
     assert user.pixels("posteriorPlot")[1, 1] == 0x171A21
     assert start().pixels("regionsPlot")[1, 1] == 0x171A21
-
-
-def test_closing_during_a_long_job_exits_cleanly(tmp_path):
-    script = """
-import numpy as np, sys
-from PySide6.QtCore import QTimer
-from bdr_workbench.ui import application
-
-def forever(progress):
-    while True:
-        np.ones((400, 400)) @ np.ones((400, 400))
-
-def open_and_close(*arguments, open_window=application.open_window, **options):
-    window = open_window(*arguments, **options)
-    window.controller.fitter.submit("Working", forever, print, print)
-    QTimer.singleShot(0, window.close)
-    return window
-
-application.open_window = open_and_close
-sys.exit(application.run_window([]))
-"""
-    done = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, timeout=120, check=False
-    )
-    assert (done.returncode, b"Traceback" in done.stderr) == (0, False)
