@@ -10,13 +10,10 @@ from typing import IO
 
 from bdr_workbench.datasets import Progress
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.held_out import unwatched
 from bdr_workbench.model.project import Project
 
 _drafts: set[Path] = set()  # files being written now
-
-
-def unwatched(fraction: float, text: str) -> None:
-    """The progress of work that nobody watches."""
 
 
 def file_format(path: Path, thing: str, formats: Collection[str]) -> str:

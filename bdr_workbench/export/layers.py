@@ -17,7 +17,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, BboxBase, BboxTransform, TransformedBbox
 
 from bdr_workbench.arrays import Floats
-from bdr_workbench.export.palette import Palette, Properties
+from bdr_workbench.export.palette import Palette, Properties, leaves
 from bdr_workbench.model.project import Window
 from bdr_workbench.scenes.region_map import BOUNDARY_WIDTH, RegionMap
 from bdr_workbench.scenes.scene import (
@@ -49,16 +49,9 @@ def marker(symbol: str) -> tuple[MarkerStyle, float]:
 
 def draw_layers(axes: Axes, scene: Scene, palette: Palette, pixel: float) -> None:
     """`pixel` is the size in points of the scene's logical pixel."""
-    cloud = _point_count(scene.layers) > MOST_VECTOR_POINTS
+    points = sum(len(each.points) for each in leaves(scene.layers) if isinstance(each, Markers))
+    cloud = points > MOST_VECTOR_POINTS
     _Pen(axes, scene.theme, palette, pixel, cloud, Affine2D(), axes.bbox).draw(scene.layers)
-
-
-def _point_count(layers: Iterable[Layer]) -> int:
-    return sum(
-        len(layer.points) if isinstance(layer, Markers) else _point_count(layer.layers)
-        for layer in layers
-        if isinstance(layer, Markers | Steady | Inset)
-    )
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,7 @@ def wrapped(text: str, room: float, size: float) -> str:
 def add_legend(figure: Figure, keys: Sequence[Key], palette: Palette, room: float) -> Any:
     size = SMALL * matplotlib.rcParams["font.size"]
     keys = [palette.key(key) for key in keys]
-    length = 3.2 if any(key.line and palette.hatch(key.line) for key in keys) else 1.7
-    frame = (length + _TEXT_GAP + _COLUMN_GAP) * size
+    frame = (palette.key_length + _TEXT_GAP + _COLUMN_GAP) * size
     names = [wrapped(key.text, room - frame, size) for key in keys]
     widths = [frame + max(text_width(line, size) for line in name.split("\n")) for name in names]
     handles: list[Any] = [_handle(key, palette, size) for key in keys]
@@ -60,7 +59,7 @@ def add_legend(figure: Figure, keys: Sequence[Key], palette: Palette, room: floa
         ncols=_columns(widths, room + _COLUMN_GAP * size),
         frameon=False,
         fontsize=size,
-        handlelength=length,
+        handlelength=palette.key_length,
         handleheight=1.4,
         handletextpad=_TEXT_GAP,
         columnspacing=_COLUMN_GAP,
@@ -73,7 +72,7 @@ def add_legend(figure: Figure, keys: Sequence[Key], palette: Palette, room: floa
 def _handle(key: Key, palette: Palette, size: float) -> tuple[Artist, ...]:
     parts: list[Artist] = [Patch(**palette.area(key.patch))] if key.patch else []
     if key.line:
-        parts.append(Line2D([], [], lw=0.15 * size, **palette.line(key.line)))
+        parts.append(Line2D([], [], lw=0.15 * size, **palette.key_line(key.line)))
     if key.symbol:
         style, factor = marker(key.symbol)
         across, inks = (
@@ -110,6 +109,7 @@ def settings(theme: Theme, font_size: float) -> dict[Any, Any]:
         "font.family": _fonts(),
         "font.size": font_size,
         "text.parse_math": False,
+        "text.hinting": "no_hinting",  # so that a line has one width at every resolution
         "text.color": theme.ink,
         "svg.fonttype": "none",
         "svg.hashsalt": "bdr",

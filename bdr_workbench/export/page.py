@@ -51,7 +51,9 @@ class Page:
         if self._width * self._height * (style.dpi / 72) ** 2 > _MOST_PIXELS:
             raise InputError("That figure would be enormous. Lower its size or its resolution.")
         if self._width < _LEAST_EMS * self._em:
-            raise InputError("The text leaves no room for the plot. Make it smaller or the figure wider.")
+            raise InputError(
+                "The text leaves no room for the plot. Make it smaller or the figure wider."
+            )
         self.scenes: list[Scene] = []  # as last drawn
         self.places: list[Bbox] = []  # of the plots, as shares of the page
 
@@ -61,7 +63,7 @@ class Page:
             (self._width - 5 * self._em, 0.75 * self._height * s / sum(shares)) for s in shares
         ]
         scenes = [f.draw(self._canvas(*size)) for f, size in zip(figures, sizes, strict=True)]
-        palette = GreyPalette(scenes) if self._style.look == "grey" else Palette()
+        palette = (GreyPalette if self._style.look == "grey" else Palette)(scenes)
         inks = {name: palette.plain(getattr(self._theme, name)) for name in ("ink", "faint_ink")}
         theme = replace(self._theme, **inks)  # type: ignore[arg-type]
         with _one_at_a_time, matplotlib.rc_context(settings(theme, self._em)):

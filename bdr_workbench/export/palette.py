@@ -1,6 +1,6 @@
 """How a scene's colours reach the page: as they are, or as greys with hatches and dashes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -21,7 +21,28 @@ _DASHES = ((), (4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2), (9, 2), (4, 1.2, 1, 1.2, 1,
 _LINE_TONES = ("#1a1a1a", "#6e6e6e", "#a0a0a0")
 
 
+def leaves(layers: Iterable[Layer]) -> Iterator[Layer]:
+    for layer in layers:
+        yield from leaves(layer.layers) if isinstance(layer, Steady | Inset) else [layer]
+
+
 class Palette:
+    key_length = 1.7  # in ems of the legend
+
+    def __init__(self, scenes: Sequence[Scene]) -> None:
+        self._filled: set[Colour] = set()
+        self._stroked: dict[Colour, bool] = {}  # whether all lines of the colour are dashed
+        for layer in leaves(layer for scene in scenes for layer in scene.layers):
+            match layer:
+                case RegionMap() | Boxes():
+                    self._filled.update(layer.colours)
+                case Area():
+                    self._filled.add(layer.colour)
+                case Line():
+                    self._stroked[layer.colour] = (
+                        self._stroked.get(layer.colour, True) and layer.dashed
+                    )
+
     def plain(self, colour: Colour) -> Colour:
         return colour
 
@@ -38,6 +59,9 @@ class Palette:
     def line(self, colour: Colour, dashed: bool = False) -> Properties:
         return {"color": self.plain(colour), "linestyle": (0, (4, 3)) if dashed else "-"}
 
+    def key_line(self, colour: Colour) -> Properties:
+        return self.line(colour, self._stroked.get(colour, False))
+
     def marker(self, fill: Colour | None, edge: Colour | None) -> Properties:
         face, rim = (self.plain(colour) if colour else "none" for colour in (fill, edge))
         return {"markerfacecolor": face, "markeredgecolor": rim}
@@ -49,11 +73,12 @@ class Palette:
 class GreyPalette(Palette):
     """Each coloured entry of the legend gets a number, which picks its hatch, dashes and tone."""
 
+    key_length = 3.0  # which shows a whole pattern of dashes
+
     def __init__(self, scenes: Sequence[Scene]) -> None:
+        super().__init__(scenes)
         theme = scenes[0].theme
         self._numbers: dict[Colour, int] = {}
-        self._filled: set[Colour] = set()
-        self._stroked: set[Colour] = set()
         neutral = {None, theme.paper, theme.ink, theme.faint_ink, theme.rule}
         for key in (key for scene in scenes for key in scene.legend):
             colours = [c for c in (key.fill, key.line, key.patch) if c and c not in neutral]
@@ -63,7 +88,6 @@ class GreyPalette(Palette):
                 self._numbers.setdefault(colour, number)
             if key.fill in colours:  # a colour map's legend leaves the regions' tints out
                 self._numbers.setdefault(blend(theme.paper, key.fill, theme.tint), number)
-        self._survey([layer for scene in scenes for layer in scene.layers])
 
     def plain(self, colour: Colour) -> Colour:
         return to_hex(self.pixels(to_rgb(colour)))
@@ -72,10 +96,13 @@ class GreyPalette(Palette):
         return np.asarray((rgb @ _LUMA)[..., None].repeat(3, axis=-1))
 
     def hatch(self, colour: Colour) -> str | None:
-        return _HATCHES[self._numbers[colour] % len(_HATCHES)] if colour in self._numbers else None
+        """Only where there are areas to tell apart."""
+        if colour not in self._numbers or len(self._filled & self._numbers.keys()) < 2:
+            return None
+        return _HATCHES[self._numbers[colour] % len(_HATCHES)]
 
     def area(self, colour: Colour) -> Properties:
-        if colour not in self._numbers:
+        if not self.hatch(colour):
             return super().area(colour)
         ground = _GROUNDS[self._numbers[colour] // len(_HATCHES) % len(_GROUNDS)]
         hatch = self.hatch(colour)
@@ -97,20 +124,8 @@ class GreyPalette(Palette):
         """Colour no longer ties a marker to its curve and its region, so the key shows them."""
         number = self._numbers.get(key.fill or key.line or key.patch or "")
 
-        def among(colours: set[Colour]) -> Colour | None:
+        def among(colours: Iterable[Colour]) -> Colour | None:
             return next((c for c in colours if self._numbers.get(c, -1) == number), None)
 
-        patch, line = key.patch or among(self._filled), key.line or among(self._stroked)
-        return replace(key, patch=patch, line=line)
-
-    def _survey(self, layers: Sequence[Layer]) -> None:
-        for layer in layers:
-            match layer:
-                case Steady() | Inset():
-                    self._survey(layer.layers)
-                case RegionMap() | Boxes():
-                    self._filled.update(layer.colours)
-                case Area():
-                    self._filled.add(layer.colour)
-                case Line():
-                    self._stroked.add(layer.colour)
+        patch, line = among(filter(self.hatch, sorted(self._filled))), among(self._stroked)
+        return replace(key, patch=key.patch or patch, line=key.line or line)

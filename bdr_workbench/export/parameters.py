@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,15 @@ import numpy as np
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.datasets import Progress
-from bdr_workbench.export.files import file_format, unwatched, write_file
+from bdr_workbench.export.files import file_format, write_file
 from bdr_workbench.export.wording import chosen_settings, model_words
 from bdr_workbench.formulas.card import number
 from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.held_out import unwatched
 from bdr_workbench.theory.density import ParameterTable
 
 FORMATS = {"json": "JSON", "mat": "MATLAB and Octave", "tex": "LaTeX tables"}
-MOST_PRINTED = (40, 12)  # the rows and columns of a table that fits a page
+_MOST_PRINTED, _COLUMNS_TO_A_PAGE = 40, 7
 
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -50,8 +52,20 @@ def rule_tables(analysis: Analysis) -> list[ParameterTable]:
     ]
 
 
-def is_printable(table: ParameterTable) -> bool:
-    return bool((np.array(table.values.shape) <= MOST_PRINTED).all())
+def printed_parts(table: ParameterTable) -> list[ParameterTable]:
+    """The table in parts that fit a page; none if nobody would read them all."""
+    if max(table.values.shape) > _MOST_PRINTED:
+        return []
+    places = np.arange(len(table.columns))
+    return [
+        replace(
+            table,
+            title=table.title + ", continued" * bool(part[0]),
+            columns=[table.columns[place] for place in part],
+            values=table.values[:, part],
+        )
+        for part in np.array_split(places, -(-len(places) // _COLUMNS_TO_A_PAGE))
+    ]
 
 
 def _json(analysis: Analysis) -> bytes:
@@ -113,27 +127,27 @@ def _mat(analysis: Analysis) -> bytes:
 
 
 def _latex(analysis: Analysis) -> bytes:
-    titled = [(table.title, table) for table in rule_tables(analysis)] + [
-        (f"{name}: {table.title}", table)
+    tables = rule_tables(analysis) + [
+        replace(table, title=f"{name}: {table.title}")
         for name, tables in class_tables(analysis).items()
         for table in tables
     ]
     parts = [f"% {model_words(analysis)}. For \\input; it needs no packages."]
-    parts += [_tabular(_escaped(title), table) for title, table in titled]
+    for table in tables:
+        size = "${} \\times {}$".format(*table.values.shape)
+        remark = f"\\noindent {_escaped(table.title)} has {size} entries, too many to print."
+        parts += list(map(_tabular, printed_parts(table))) or [remark]
     return ("\n\n".join(parts) + "\n").encode()
 
 
-def _tabular(title: str, table: ParameterTable) -> str:
-    if not is_printable(table):
-        size = "${} \\times {}$".format(*table.values.shape)
-        return f"\\noindent {title} has {size} entries, too many to print."
+def _tabular(table: ParameterTable) -> str:
     lines = [
         " & ".join([_escaped(name), *(f"${number(value)}$" for value in values)]) + r" \\"
         for name, values in zip(table.rows, table.values.tolist(), strict=True)
     ]
     return "\n".join(
         [
-            rf"\begin{{center}}{title}\\[0.5ex]",
+            rf"\begin{{center}}{_escaped(table.title)}\\[0.5ex]",
             rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}} \hline",
             " & ".join(["", *map(_escaped, table.columns)]) + r" \\ \hline",
             *lines,

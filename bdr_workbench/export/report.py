@@ -16,15 +16,18 @@ from bdr_workbench.datasets import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.export import wording
 from bdr_workbench.export.figures import BOTH, Plate
-from bdr_workbench.export.files import file_format, unwatched, write_file
-from bdr_workbench.export.parameters import class_tables, is_printable, rule_tables
+from bdr_workbench.export.files import file_format, write_file
+from bdr_workbench.export.parameters import class_tables, printed_parts, rule_tables
 from bdr_workbench.formulas.card import Formula, Table, Text
 from bdr_workbench.formulas.copying import latex_of
 from bdr_workbench.formulas.sheet import Sheet
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.figure_style import FigureStyle
+from bdr_workbench.model.held_out import unwatched
 from bdr_workbench.model.live_text import filled_in
 from bdr_workbench.model.numbers import short_number
+from bdr_workbench.model.performance import performance_of
+from bdr_workbench.model.scoreboard import model_section, scoreboard
 from bdr_workbench.scenes.views import VIEWS
 
 _RULE_VIEWS = ("belief", "chain", "templates")
@@ -49,9 +52,8 @@ def save_report(
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"number": short_number, "count": "{:,}".format, "typeset": _typeset}
+    environment.filters |= {"number": short_number, "count": "{:,}".format, "typeset": _typeset, "parts": printed_parts}
     environment.tests |= {
-        "printable": is_printable,
         "formula": lambda block: isinstance(block, Formula),
         "words": lambda block: isinstance(block, Text),
         "short": lambda block: isinstance(block, Table) and len(block.rows) <= 40,
@@ -80,7 +82,7 @@ def _contents(analysis: Analysis, progress: Progress) -> dict[str, Any]:
         "features": list(_features(analysis)),
         "rule_tables": rule_tables(analysis),
         "class_tables": class_tables(analysis),
-        "cards": Sheet().cards(analysis, results),
+        "cards": Sheet().cards(analysis, results, all_features=True)[::-1],
         "rule_figures": [figures[name] for name in (BOTH, *_RULE_VIEWS) if name in figures],
         "validation_figures": [figures[name] for name in _VALIDATION_VIEWS if name in figures],
         **validation,
@@ -88,7 +90,12 @@ def _contents(analysis: Analysis, progress: Progress) -> dict[str, Any]:
 
 
 def _validation(analysis: Analysis, progress: Progress) -> dict[str, Any]:
-    return {"performance": None, "sections": [], "objection": ""}
+    try:
+        performance = performance_of(analysis, progress)
+    except InputError as error:
+        return {"performance": None, "objection": str(error), "sections": [model_section(analysis)]}
+    sections = [*scoreboard(performance), model_section(analysis)]
+    return {"performance": performance, "sections": sections}
 
 
 def _features(analysis: Analysis) -> Iterator[dict[str, Any]]:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from bdr_workbench.datasets import Progress
 from bdr_workbench.datasets.dataset import PLAIN_NUMBER
-from bdr_workbench.export.files import unwatched, write_file
+from bdr_workbench.export.files import write_file
+from bdr_workbench.model.held_out import unwatched
 from bdr_workbench.model.loss_text import spreadsheet_text
 
 

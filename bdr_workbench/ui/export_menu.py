@@ -17,6 +17,7 @@ from bdr_workbench.ui.figure_dialog import FigureDialog, Subjects, copy_figure
 from bdr_workbench.ui.file_dialogs import choose_files, choose_target
 from bdr_workbench.ui.grid_view import GridView
 from bdr_workbench.ui.scene_view import SceneView
+from bdr_workbench.ui.screen_tables import ScreenTable, lines_of
 from bdr_workbench.ui.widgets import menu_text
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class ExportMenu(QMenu):
 
     def pop_up_for(self, widget: QWidget | None, at: QPoint) -> None:
         """The menu for the plot or the table that a widget is part of, if it is."""
-        while widget and not isinstance(widget, SceneView | GridView):
+        while widget and not isinstance(widget, SceneView | ScreenTable):
             widget = widget.parentWidget()
         menu = QMenu(self._window)
         menu.setObjectName("contextMenu")
@@ -60,9 +61,10 @@ class ExportMenu(QMenu):
         if isinstance(widget, SceneView) and widget.figure:
             add("&Copy the figure", "copyThis", partial(self._copy, widget.figure))
             add("&Export the figure…", "exportThis", partial(self._open_dialog, widget.figure))
-        elif isinstance(widget, GridView):
+        if isinstance(widget, GridView):
             copy = add("&Copy the selected cells", "copyThis", widget.copy)
             copy.setEnabled(widget.selectionModel().hasSelection())
+        if isinstance(widget, ScreenTable):
             add("&Export the table…", "exportThis", partial(self._save_table, widget))
         menu.deleteLater() if menu.isEmpty() else menu.popup(at)
 
@@ -76,7 +78,9 @@ class ExportMenu(QMenu):
             if figure := view.figure:
                 known = VIEWS.get(figure.name)
                 title = known.title if known else view.accessibleName() or figure.name
-                subjects.setdefault(figure.name, (title, figure))
+                # While work is under way the screen may lag, and would belie the caption.
+                is_stale = known and self._window.controller.activity
+                subjects.setdefault(figure.name, (title, figure.name if is_stale else figure))
         for name in (main_view(analysis), BOTH, *VIEWS):
             if name == BOTH:
                 subjects[name] = ("Main plot over the posteriors", name)
@@ -107,12 +111,11 @@ class ExportMenu(QMenu):
 
     def _list_tables(self) -> None:
         self._tables.clear()
-        for view in self._window.findChildren(GridView):
-            if view.isVisible() and all(view.grid.shape):
+        for view in self._window.findChildren(QWidget):
+            if isinstance(view, ScreenTable) and view.isVisible() and lines_of(view)[1] > 1:
                 text, save = menu_text(view.accessibleName()), partial(self._save_table, view)
                 add_action(self._window, self._tables, f"{text}…", view.objectName(), save)
 
-    def _save_table(self, view: GridView) -> None:
-        grid = view.grid  # as it is now, however the window changes during the export
-        save = partial(self._export.table, grid.lines(), grid.shape[0] + 1)
+    def _save_table(self, view: ScreenTable) -> None:
+        save = partial(self._export.table, *lines_of(view))
         self._choose(view.accessibleName().lower() or "table", _CSV, save)

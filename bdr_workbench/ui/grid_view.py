@@ -1,6 +1,6 @@
 """A table that asks only for the cells on screen, so its size costs nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,15 +67,6 @@ class Grid:
     def heading(self, section: int, orientation: Qt.Orientation) -> Heading:
         headings = self.columns if orientation == _ACROSS else self.rows
         return "" if isinstance(headings, int) or section >= len(headings) else headings[section]
-
-    def lines(self) -> Iterator[list[str]]:
-        """The headings, then each row with all its digits."""
-        rows, columns = self.shape
-        named = not isinstance(self.rows, int)
-        yield [""] * named + [name_of(each).rstrip(" ▲▼") for each in self.columns]
-        for row in range(rows):
-            cells = (self.cell(row, column) for column in range(columns))
-            yield [name_of(self.heading(row, _DOWN))] * named + [c.exact or c.text for c in cells]
 
 
 def name_of(heading: Heading) -> str:

@@ -106,9 +106,20 @@ def test_a_table_is_exported_as_it_is_on_screen(user, tmp_path):
     assert [line[0] for line in read_csv(tmp_path / "errors.csv")] == ["row", "71", "84", "134"]
 
 
+def test_the_scores_and_the_classes_are_tables_too(user, tmp_path):
+    user.controller.view.set_tab("Performance")
+    user.settle()
+    for name, line in (("Scores", ["Best constant action", "0.6667"]), ("Classes", ["setosa", "50", "0.333"])):
+        user.pick("tablesMenu", name)
+        user.answer_dialog(tmp_path / name)
+        assert line in read_csv(tmp_path / f"{name}.csv")
+
+
 def test_new_rows_are_decided_from_the_menu(user, write, tmp_path):
     user.trigger("exportPredictions")
-    user.answer_dialog(write("petal width,petal length,sepal width,sepal length\n2.3,6,3,\n0.2,1.4,3,5"))
+    user.answer_dialog(
+        write("petal width,petal length,sepal width,sepal length\n2.3,6,3,\n0.2,1.4,3,5")
+    )
     user.answer_dialog(tmp_path / "decided")
     header, *lines = read_csv(tmp_path / "decided.csv")
     assert [line[header.index("decision")] for line in lines] == ["virginica", "setosa"]
