@@ -52,7 +52,12 @@ def save_report(
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"number": short_number, "count": "{:,}".format, "typeset": _typeset, "parts": printed_parts}
+    environment.filters |= {
+        "number": short_number,
+        "count": "{:,}".format,
+        "typeset": _typeset,
+        "parts": printed_parts,
+    }
     environment.tests |= {
         "formula": lambda block: isinstance(block, Formula),
         "words": lambda block: isinstance(block, Text),

@@ -3,7 +3,7 @@
 from importlib import resources
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import QTextCursor, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
@@ -56,11 +56,12 @@ class Manual(QDialog):
         if Path(self._text.source().toLocalFile()) != self._pages[title]:
             self._text.setSource(QUrl.fromLocalFile(str(self._pages[title])))
 
-    def _shown(self) -> None:
+    def _shown(self, source: QUrl) -> None:
         """Mark the page that a link led to, and give its text and tables some air."""
-        paths, path = list(self._pages.values()), Path(self._text.source().toLocalFile())
+        paths, path = list(self._pages.values()), Path(source.toLocalFile())
         if path in paths:
-            self._contents.setCurrentRow(paths.index(path))
+            with QSignalBlocker(self._contents):
+                self._contents.setCurrentRow(paths.index(path))
         document = self._text.document()
         cursor = QTextCursor(document)
         cursor.beginEditBlock()

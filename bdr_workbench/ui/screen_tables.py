@@ -19,7 +19,9 @@ def lines_of(table: ScreenTable) -> tuple[Iterator[list[str]], int]:
         lines = [["figure", "value"], *map(list, table.figures.items())]
     else:
         model = table.model()
-        titles = [model.headerData(n, Qt.Orientation.Horizontal) for n in range(model.columnCount())]
+        titles = [
+            model.headerData(n, Qt.Orientation.Horizontal) for n in range(model.columnCount())
+        ]
         columns = [place for place, title in enumerate(titles) if title]
         lines = [[titles[column] for column in columns]] + [
             [model.index(row, column).data() or "" for column in columns]

@@ -7,6 +7,7 @@ import pypdfium2
 import pytest
 from matplotlib.path import Path as Outline
 from PIL import Image, ImageFilter, ImageSequence
+from PySide6.QtGui import QImage, QPainter
 
 from bdr_workbench.errors import InputError
 from bdr_workbench.export import figures, layers
@@ -15,13 +16,15 @@ from bdr_workbench.export.wording import loss_words
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.figure_style import PRESETS, FigureStyle
 from bdr_workbench.model.lessons import lessons, open_lesson
+from bdr_workbench.model.project import Window
 from bdr_workbench.model.sweeping import Sweep
 from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.regions import regions_scene
-from bdr_workbench.scenes.scene import Boxes, Canvas, Line, Steady
+from bdr_workbench.scenes.scene import Canvas
 from bdr_workbench.scenes.style import DARK, LIGHT, region_colour, to_rgb
 from bdr_workbench.scenes.views import VIEWS
 from bdr_workbench.theory.loss import LossMatrix
+from bdr_workbench.ui.scene_painter import ScenePainter
 
 SVG = "{http://www.w3.org/2000/svg}"
 LOSS = np.array([[0, 1, 1], [1, 0, 30], [1, 1, 0]])
@@ -103,39 +106,40 @@ def an_analysis_for(view, iris):
     return next(each for each in (iris, *others) if not VIEWS[view].objection(each))
 
 
-def flat(layers):
-    for layer in layers:
-        yield from flat(layer.layers) if isinstance(layer, Steady) else [layer]
+def on_screen(scene, size, ratio):
+    """The plot as the window paints it."""
+    image = QImage(*size, QImage.Format.Format_RGB888)
+    image.fill(scene.theme.paper)
+    with QPainter(image) as painter:
+        limits = Window(scene.x.limits, scene.y.limits)
+        ScenePainter(painter, limits, size, ratio, scene.theme).draw(scene.layers)
+    return Image.frombytes(
+        "RGB", size, bytes(image.constBits()), "raw", "RGB", image.bytesPerLine()
+    )
 
 
+def difference(one, other):
+    """Between two pictures as seen from a step back, and inside any frame."""
+    a, b = (
+        np.asarray(each.resize((160, 120)).filter(ImageFilter.GaussianBlur(1)), dtype=float)
+        for each in (one, other)
+    )
+    return np.abs(a - b)[4:-4, 4:-4]
+
+
+@each_format
 @pytest.mark.parametrize("view", VIEWS)
-def test_every_view_is_the_same_picture_of_its_scene_in_every_format(analysis, printed, view):
-    analysis = an_analysis_for(view, analysis)
-    prints = {form: printed(analysis, view, form) for form in ("png", "svg", "pdf")}
-    for form in ("svg", "pdf"):
-        one, other = (
-            np.asarray(prints[each].image.resize((240, 180)).filter(ImageFilter.BLUR), dtype=float)
-            for each in ("png", form)
-        )
-        assert np.abs(one - other).max() < 32
-    scene = prints["svg"].scenes[0]
-    low, high = np.array([scene.x.limits, scene.y.limits]).T
-    for layer in flat(scene.layers):
-        if isinstance(layer, Boxes):
-            points = layer.sides @ [[0.85, 0], [0.15, 0], [0, 0.85], [0, 0.15]]
-        elif isinstance(layer, Line) and not layer.dashed:
-            points = (layer.points[1:] + layer.points[:-1]) / 2
-        else:
-            continue
-        inside = ((points > low) & (points < high)).all(axis=1)
-        colours = getattr(layer, "colours", None) or [layer.colour] * len(points)
-        expected = np.array(list(map(to_rgb, colours)))[inside, None]
-        if inside.any():
-            # A thin line is paler than its ink, and may lie under another.
-            errors = np.abs(prints["pdf"].at(points[inside], reach=1) - expected).max(axis=2)
-            assert np.quantile(errors.min(axis=1), 0.2) < 70
-    texts = " ".join(svg_texts(prints["svg"].content))
-    assert all(key.text in texts for key in scene.legend)
+def test_every_view_in_every_format_is_the_picture_on_screen(analysis, printed, qapp, view, form):
+    figure = printed(an_analysis_for(view, analysis), view, form)
+    (scene,), (place,), (width, height) = figure.scenes, figure.places, figure.image.size
+    edges = np.multiply([place.x0, 1 - place.y1, place.x1, 1 - place.y0], [width, height] * 2)
+    plot = figure.image.crop(edges.round().astype(int).tolist())
+    screen = on_screen(scene, plot.size, 9 / 15.6 * 150 / 72)
+    assert difference(plot, screen).max() < 25
+    blank = Image.new("RGB", plot.size, scene.theme.paper)
+    assert difference(plot, screen).mean() < difference(blank, screen).mean() / 4
+    if form == "svg":
+        assert all(key.text in " ".join(svg_texts(figure.content)) for key in scene.legend)
 
 
 @pytest.mark.parametrize("view", FIGURES)
@@ -208,8 +212,7 @@ def test_a_higher_resolution_changes_no_proportion(analysis):
         Image.open(io.BytesIO(Plate.of(analysis).render(FigureStyle(dpi=dpi), "png")))
         for dpi in (150, 600)
     )
-    one, other = (np.asarray(each.resize((160, 120)), dtype=float) for each in (coarse, fine))
-    assert np.abs(one - other).max() < 30
+    assert difference(coarse, fine).max() < 15
 
 
 def test_a_long_legend_covers_no_data_and_stays_on_the_page(controller, blobs_file, printed):
@@ -265,7 +268,8 @@ def test_the_frames_of_a_sweep_follow_the_loss(controller, beliefs, printed, tmp
     points, palette = scattered(analysis), class_colours(analysis, LIGHT, region_colour)
     for frame, cost in zip(frames, [1e-2, 1, 1e2, 1e4, 1e6], strict=True):
         figure.pixels, figure.places = np.asarray(frame.convert("RGB"), float), page.places
-        shown = painted_actions(figure.at(points), palette)
+        # A marker's pale rim can take a region's colour, but is never three pixels wide.
+        shown = painted_actions(figure.at(points, reach=1).mean(axis=1), palette)
         expected = (beliefs(points) @ np.where(LOSS > 1, cost, LOSS)).argmin(axis=1)
         assert np.mean(shown >= 0) > 0.9 and np.array_equal(shown[shown >= 0], expected[shown >= 0])
 

@@ -27,7 +27,7 @@ class Report(HTMLParser):
 def test_a_report_holds_the_whole_analysis_and_needs_no_other_file(controller, iris_file, tmp_path):
     controller.open.files([iris_file])
     controller.loss.type_cell(2, 1, "1.25")
-    controller.validation.set_method("leave-one-out")
+    controller.validation.set("validation", method="leave-one-out")
     report = Report(controller, tmp_path)
     for words in (
         "label “species”",

@@ -98,7 +98,7 @@ def read_csv(path):
 def test_a_table_is_exported_as_it_is_on_screen(user, tmp_path):
     user.pick(right_click(user, user["confusionTable"]), "Export")
     user.answer_dialog(tmp_path / "confusion")
-    assert read_csv(tmp_path / "confusion.csv")[2] == ["versicolor", "0", "48", "2"]
+    assert read_csv(tmp_path / "confusion.csv")[2] == ["versicolor", *user.cells("confusionTable")[1]]
     user.controller.view.set_tab("Table")
     user.choose("rowFilter", "errors")
     user.pick("tablesMenu", "Rows")
@@ -109,7 +109,10 @@ def test_a_table_is_exported_as_it_is_on_screen(user, tmp_path):
 def test_the_scores_and_the_classes_are_tables_too(user, tmp_path):
     user.controller.view.set_tab("Performance")
     user.settle()
-    for name, line in (("Scores", ["Best constant action", "0.6667"]), ("Classes", ["setosa", "50", "0.333"])):
+    for name, line in (
+        ("Scores", ["Best constant action", "0.6667"]),
+        ("Classes", ["setosa", "50", "0.333"]),
+    ):
         user.pick("tablesMenu", name)
         user.answer_dialog(tmp_path / name)
         assert line in read_csv(tmp_path / f"{name}.csv")
