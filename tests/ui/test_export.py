@@ -98,7 +98,10 @@ def read_csv(path):
 def test_a_table_is_exported_as_it_is_on_screen(user, tmp_path):
     user.pick(right_click(user, user["confusionTable"]), "Export")
     user.answer_dialog(tmp_path / "confusion")
-    assert read_csv(tmp_path / "confusion.csv")[2] == ["versicolor", *user.cells("confusionTable")[1]]
+    assert read_csv(tmp_path / "confusion.csv")[2] == [
+        "versicolor",
+        *user.cells("confusionTable")[1],
+    ]
     user.controller.view.set_tab("Table")
     user.choose("rowFilter", "errors")
     user.pick("tablesMenu", "Rows")
