@@ -71,6 +71,7 @@ def save_report(
 
 def _contents(analysis: Analysis, progress: Progress) -> dict[str, Any]:
     results, dataset = analysis.results(), analysis.dataset
+    whole = replace(analysis.project.view.gaze, all_features=True)
     test_labels = dataset.test.labels if dataset.test else np.arange(0)
     validation = _validation(analysis, lambda done, text: progress(0.5 * done, text))
     names = (BOTH, *_RULE_VIEWS, *_VALIDATION_VIEWS)
@@ -87,7 +88,7 @@ def _contents(analysis: Analysis, progress: Progress) -> dict[str, Any]:
         "features": list(_features(analysis)),
         "rule_tables": rule_tables(analysis),
         "class_tables": class_tables(analysis),
-        "cards": Sheet().cards(analysis, results, all_features=True)[::-1],
+        "cards": Sheet().cards(analysis.following(analysis.project.looking(whole)), results)[::-1],
         "rule_figures": [figures[name] for name in (BOTH, *_RULE_VIEWS) if name in figures],
         "validation_figures": [figures[name] for name in _VALIDATION_VIEWS if name in figures],
         **validation,
