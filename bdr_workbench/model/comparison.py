@@ -118,11 +118,12 @@ def best_of(standings: list[Standing]) -> Standing | None:
 
 
 def ranked(standings: list[Standing], key: str, descending: bool) -> list[Standing]:
-    """By “model”, “risk”, “error” or “time”. Those that could not be fitted come last."""
+    """An interval ranks by its upper end. Those that could not be fitted come last."""
     keys: dict[Standing, Any] = {
         each: {
             "model": each.title,
             "risk": judged.risk,
+            "interval": judged.interval[1] if judged.interval else judged.risk,
             "error": judged.scores.error_rate,
             "time": judged.trial.seconds,
         }[key]

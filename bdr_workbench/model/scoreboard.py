@@ -42,8 +42,8 @@ def model_risk_text(risk: ModelRisk) -> str:
     value, error = risk.value, risk.standard_error
     if not error:
         return short_number(value, 4)
-    if 1e-6 < error < 1:
-        decimals = -math.floor(math.log10(error))
+    if 1e-6 < error < 0.9:
+        decimals = -math.floor(math.log10(float(f"{error:.1g}")))
         return f"{value:.{decimals}f} ± {error:.{decimals}f}".replace("-", "−")
     return f"{short_number(value)} ± {short_number(error, 1)}"
 

@@ -68,7 +68,8 @@ def _matrix(
             Text((c, -r), text, theme.ink if values[r, c] else theme.faint_ink)
             for (r, c), text in zip(cells, texts, strict=True)
         ]
-    room, stride = max(48 // width, 3), width // 27 + 1
+    crowded = len("  ".join(analysis.loss.actions)) > 48
+    room, stride = max(48 // width, 3) if crowded else 24, width // 27 + 1
     across = [(float(c), shortened(name, room)) for c, name in enumerate(analysis.loss.actions)]
     down = [
         (-float(r), shortened(name, 14)) for r, name in enumerate(analysis.true_classes[:height])

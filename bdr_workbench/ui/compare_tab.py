@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QSplitter, QToolButton, QWidget
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.comparison import best_of, comparison_objection, comparison_plan, dials
@@ -79,7 +79,8 @@ class CompareTab(Panel):
         self.pane = FigurePane(TuningPlot(lambda place: adopt(comparing.ladder[place])))
         described(self.pane.view, "Tuning curve", "Click a value to use it", "tuningPlot")
         self.pane.setMinimumHeight(240)
-        for part in (self.table, self._message, self.pane):
+        self.pane.setContentsMargins(0, 6, 0, 0)
+        for part in (self.table, self._message):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
         top = row(self._run, self._summary, self._progress, self._cancel, spacing=10)
@@ -89,9 +90,14 @@ class CompareTab(Panel):
         tuning.setStretch(1, 4)
         tuning.setContentsMargins(14, 0, 10, 6)
         self.problem.setContentsMargins(14, 0, 10, 0)
-        layout = column(top, self.problem, self.table, self._message, tuning, self.pane)
-        for place, share in (2, 3), (3, 3), (5, 2):
-            layout.setStretch(place, share)
+        upper = QWidget(minimumHeight=180)
+        upper.setLayout(column(self.table, self._message, tuning))
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        for part in (upper, self.pane):
+            splitter.addWidget(part)
+        splitter.setSizes([3000, 2200])
+        layout = column(top, self.problem, splitter)
+        layout.setStretch(2, 1)
         self.setLayout(layout)
 
     def showEvent(self, event: QShowEvent) -> None:

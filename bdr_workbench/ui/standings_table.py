@@ -18,9 +18,9 @@ from bdr_workbench.ui.theme import chrome
 
 # Each column's title, what it sorts by, and its width; the first takes the rest.
 _COLUMNS = (
-    ("model", "model", 0),
+    ("model, with its regions on the plotted features", "model", 0),
     ("risk", "risk", 72),
-    ("95% interval", "risk", 150),
+    ("95% interval", "interval", 150),
     ("error", "error", 68),
     ("time", "time", 68),
 )
@@ -135,7 +135,7 @@ class StandingsTable(GridView):
             return Cell(texts[column], candidate.problem, fill, bold=bool(leads) and column == 1)
 
         arrow = " ▼" if descending else " ▲"
-        titles = [title + arrow * (title == key) for title, _, _ in _COLUMNS]
+        titles = [title + arrow * (sorts == key) for title, sorts, _ in _COLUMNS]
         self.show_grid(Grid(len(rows), titles, cell, theme))
         self.horizontalHeader().setSectionResizeMode(_MODEL, QHeaderView.ResizeMode.Stretch)
         for place, (_, _, width) in enumerate(_COLUMNS[1:], 1):

@@ -158,7 +158,9 @@ def test_cancel_keeps_the_rows_that_have_finished(user):
 
 def test_a_setting_is_tuned_and_a_click_on_the_curve_uses_a_value(user):
     open_tab(user, "Compare").choose("dial", "nearest-neighbor k")
+    user.click("compare")
     user.click("tune")
+    assert user["compareTable"].height() > 200 < user["tuningPlot"].height() + 20
     QApplication.processEvents()
     *_, dots, best = user["tuningPlot"].shown.layers
     assert best.points[0, 1] == dots.points[:, 1].min()
