@@ -37,11 +37,11 @@ def roc_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         Line(np.array([[0.0, 0], [1, 1]]), theme.rule, 1.0),
     ]
     chart.curve("convex hull", hull, theme.faint_ink, 1.0)
-    chart.curve(f"ROC, area {short_number(roc.area, 4)}", roc.points, look.colour)
     path = path_of(performance)  # ready for a drag, even where it is not drawn
     if len(performance.analysis.classes) > 2:
         reached = path.points[path.reachable.start : path.reachable.stop]
         chart.curve("the rule's path", reached, blend(theme.paper, theme.probe, 0.45), 1.4)
+    chart.curve(f"ROC, area {short_number(roc.area, 4)}", roc.points, look.colour)
     if stakes:
         along = np.array([stakes.probability_cost, 1 - stakes.probability_cost])
         chart.guide("equal cost", point + np.outer([-3, 3], along), theme.probe)
