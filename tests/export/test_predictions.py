@@ -13,7 +13,7 @@ from bdr_workbench.datasets import Column, Layout, Table, import_files, load_dat
 from bdr_workbench.errors import Cancelled, InputError
 from bdr_workbench.export.predictions import save_predictions, save_table
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.project import Project, Structure
+from bdr_workbench.model.project import ClassChoice, Project, Structure
 from bdr_workbench.model.source import Origin
 from bdr_workbench.theory.loss import LossMatrix
 
@@ -189,6 +189,12 @@ def test_a_sequence_is_predicted_from_the_states_before_each_row(run):
     out, notes = run("weather\nS\nS\nR\nS\n?\nS\nS\n", training, {"structure": Structure(2)})
     assert_allclose(posteriors(out, "R"), [1 / 3, 0.5, 1, 0, 0, 1 / 3, 0.5], atol=1e-12)
     assert "after the last row, the decision is “R”" in notes
+
+
+def test_renamed_states_are_still_found_as_files_spell_them(run):
+    changes = {"structure": Structure(1), "classes": ClassChoice(names=(("S", "sun"),))}
+    out, _ = run("weather\nR\nS\nS\n", "weather\n" + "S\nR\n" * 10, changes)
+    assert out["decision"][1:] == ["sun", "R", "R"]
 
 
 def test_a_group_shares_one_decision(run):
