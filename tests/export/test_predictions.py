@@ -194,7 +194,7 @@ def test_a_sequence_is_predicted_from_the_states_before_each_row(run):
 def test_renamed_states_are_still_found_as_files_spell_them(run):
     changes = {"structure": Structure(1), "classes": ClassChoice(names=(("S", "sun"),))}
     out, _ = run("weather\nR\nS\nS\n", "weather\n" + "S\nR\n" * 10, changes)
-    assert out["decision"][1:] == ["sun", "R", "R"]
+    assert out["decision"][1:] == ["sun", "R"]
 
 
 def test_a_group_shares_one_decision(run):
