@@ -93,8 +93,8 @@ class CompareTab(Panel):
         upper = QWidget(minimumHeight=180)
         upper.setLayout(column(self.table, self._message, tuning))
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        for part in (upper, self.pane):
-            splitter.addWidget(part)
+        for half in (upper, self.pane):
+            splitter.addWidget(half)
         splitter.setSizes([3000, 2200])
         layout = column(top, self.problem, splitter)
         layout.setStretch(2, 1)
