@@ -18,6 +18,9 @@ DERIVED_AXES: dict[PlaneKind, tuple[str, str]] = {
     "principal": ("principal axis 1", "principal axis 2"),
 }
 _JITTER = 0.32  # of a category's cell, to each side
+# Irrational strides spread rows evenly, and give each the same place every time.
+_STRIDES = (0.7548776662466927, 0.5698402909980532)
+_MOST_IN_LINE = 300  # rows; more are spread across their lanes
 
 
 class Chart:
@@ -85,16 +88,16 @@ class Chart:
         positions = spread_in_cells(self.coordinates[rows], self.features, rows)
         if len(self.features) == 2:
             return positions
-        return np.column_stack([positions, self.lanes(self.rows.labels[rows])])
+        sway = 2 * _JITTER * (rows * _STRIDES[1] % 1 - 0.5) * (len(self.rows) > _MOST_IN_LINE)
+        return np.column_stack([positions, self.lanes(self.rows.labels[rows] + sway)])
 
-    def lanes(self, labels: Integers) -> Floats:
+    def lanes(self, labels: Integers | Floats) -> Floats:
         return -(labels + 1) / (len(self.dataset.class_names + self.dataset.unseen_classes) + 1)
 
 
 def spread_in_cells(points: Floats, features: list[Feature], rows: Integers) -> Floats:
     """Moves points within their category's cell, so that they do not hide each other."""
-    # An irrational stride spreads rows evenly and gives each the same place every time.
-    for axis, stride in enumerate((0.7548776662466927, 0.5698402909980532)[: len(features)]):
+    for axis, stride in enumerate(_STRIDES[: len(features)]):
         if features[axis].categories is not None:
             points[:, axis] += (rows * stride % 1 - 0.5) * 2 * _JITTER
     return points

@@ -76,7 +76,9 @@ def probe_position(analysis: Analysis) -> Point:
         place = plane.chart.projection.coordinates(probe_values(analysis)[None])
         x, y = np.append(place, 0.0)[:2].tolist()
     else:
-        x, y = gaze.probe or (sum(plane.home.x) / 2, sum(plane.home.y) / 2)
+        middle = np.mean([plane.home.x, plane.home.y], axis=1)
+        middle[: len(plane.axes)] = plane.density.snapped(middle[None, : len(plane.axes)])[0]
+        x, y = gaze.probe or middle.tolist()
     return x, y
 
 

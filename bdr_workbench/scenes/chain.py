@@ -42,9 +42,9 @@ def chain_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         for point in cells.points
     ]
     nodes = {history: node for node, history in enumerate(histories)}
-    centres = np.exp(1j * np.pi * (1 - 2 * np.arange(len(nodes)) / len(nodes)))
+    centres = np.exp(1j * np.pi * (1 - 2 * np.argsort(_tour(histories)) / len(nodes)))
     radius = min(0.36, 0.6 * np.sin(np.pi / max(len(nodes), 2)))
-    reach = 1 + 2.9 * radius
+    reach = 1.12 + 2.3 * radius
     height = max(abs(centres.imag).max() + (reach - 1) * (len(nodes) > 2), 0.8)
     pixel = canvas.pixel_ratio * 2 * max(reach / canvas.width, height / canvas.height)
 
@@ -56,12 +56,14 @@ def chain_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         if chances[node, state] > 0 and (following := (*history[1:], name)) in nodes
     )
     layers: list[Layer] = []
+    linked = {(start, end) for _, start, end, _ in arrows}
     actions, tints = (
         parts.looks(analysis, analysis.loss.actions, theme),
         parts.tints(analysis, theme),
     )
     for chance, start, end, state in arrows[-_MOST_ARROWS:]:
-        path, label = _path(centres[start], centres[end], radius, 16 * pixel)
+        bend = 0.45 if (end, start) in linked else 0.15
+        path, label = _path(centres[start], centres[end], bend, radius, 16 * pixel)
         layers.append(Line(_plane(path), actions[state].colour, 1 + 3.5 * chance, arrow=True))
         if len(arrows) <= _MOST_NUMBERED:
             layers.append(Text((label.real, label.imag), short_number(chance), theme.ink))
@@ -92,7 +94,19 @@ def chain_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     )
 
 
-def _path(start: complex, end: complex, radius: float, gap: float) -> tuple[np.ndarray, complex]:
+def _tour(histories: list[tuple[str, ...]]) -> list[int]:
+    """An order round the ring in which, as far as can be, each history leads to the next."""
+    left, order = list(range(1, len(histories))), [0]
+    while left:
+        successors = [node for node in left if histories[node][:-1] == histories[order[-1]][1:]]
+        order.append(successors[-1] if successors and len(histories[0]) > 1 else left[0])
+        left.remove(order[-1])
+    return order
+
+
+def _path(
+    start: complex, end: complex, bend: float, radius: float, gap: float
+) -> tuple[np.ndarray, complex]:
     """An arrow between two circles, and the place for its number."""
     if start == end:
         path = start * (1 + radius * (1.35 + 0.7 * np.exp(1j * np.linspace(-np.pi, np.pi, 160))))
@@ -100,8 +114,10 @@ def _path(start: complex, end: complex, radius: float, gap: float) -> tuple[np.n
     else:
         # Each bends to its own left, which keeps the way there apart from the way back.
         steps, along = np.linspace(0, 1, 160), end - start
-        path = start + along * (steps + 0.5j * steps * (1 - steps))
-        label = path[64] + 1j * gap * along / abs(along)
+        path = start + along * (steps + 1j * bend * steps * (1 - steps))
+        label = path[80 if bend < 0.3 else 64] + 1j * gap * (
+            1 + 0.5 * abs(along.imag / along)
+        ) * along / abs(along)
     return path[np.minimum(abs(path - start), abs(path - end)) > radius + gap / 8], complex(label)
 
 

@@ -77,11 +77,12 @@ def hyperplane_overlay(analysis: Analysis, window: Window, theme: Theme) -> Over
         return Overlay(caption="Under these priors and this loss there is no one hyperplane.")
     (w, x0), spans = found, np.diff([window.x, window.y])[:, 0]
     step = w / np.linalg.norm(w / spans)  # as long as the window
+    aside = 0.035 * spans * [1, -1] * (step / spans)[::-1]
     layers: list[Layer] = [
-        Line(np.array([x0, x0 + 0.14 * step]), theme.ink, 2.0, arrow=True),
+        Line(np.array([x0, x0 + 0.1 * step]), theme.ink, 2.0, arrow=True),
         Markers(x0[None], "circle", 9, theme.ink, theme.paper, 1.2),
-        Text(_point(x0 + 0.165 * step), "w", theme.ink),
-        Text(_point(x0 - 0.03 * step), "x₀", theme.ink),
+        Text(_point(x0 + 0.1 * step + aside), "w", theme.ink),
+        Text(_point(x0 - 0.022 * step), "x₀", theme.ink),
     ]
     numbers = (", ".join(short_number(value, 4) for value in each) for each in (w, x0))
     return Overlay(
@@ -100,7 +101,7 @@ def sigmoid_overlay(analysis: Analysis, along: Trace, theme: Theme) -> Overlay:
     exact = np.array_equal(*pair[1])
     name = "sigmoid 1 / (1 + exp z)" if exact else "sigmoid for the average covariance"
     rises = values[0] < values[-1]
-    place = (float(along.positions[-1 if rises else 0]), 0.84)
+    place = (float(along.positions[-1 if rises else 0]), 0.72)
     layers: list[Layer] = [
         Line(curve(along.positions, values, 1.0), theme.ink, 1.4, dashed=True),
         Text(place, f"  dashed: {name}  ", theme.ink, "right" if rises else "left"),

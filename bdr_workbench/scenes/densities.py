@@ -24,7 +24,7 @@ def densities_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     weighted, quantity = weighted_densities(analysis, trace)
     top = (1.3 if trace.cells else 1.18) * float(weighted.max()) or 1.0
     lanes = len(analysis.true_classes) + 1 if len(plane.drawn) or any(plane.ellipses) else 0.4
-    depth = top * min(0.05 * lanes, 0.5)
+    depth = top * min(0.07 * lanes, 0.5)
     class_looks, tints = (
         parts.looks(analysis, analysis.classes, theme),
         parts.tints(analysis, theme),
@@ -36,7 +36,7 @@ def densities_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     overlays = (
         own,
         ghost_overlay(analysis, (-depth, top), theme),
-        probe_overlay(analysis, (-depth, top), theme),
+        probe_overlay(analysis, (-depth, top * (0.87 if trace.cells else 1)), theme),
     )
     layers: list[Layer] = [
         bands(edges, [tints[action] for action in decisions], (-depth, top)),

@@ -20,7 +20,7 @@ def section_guide(analysis: Analysis, theme: Theme) -> tuple[Layer, ...]:
     return (
         Line(ends, theme.faint_ink, 1.0, dashed=True),
         Markers(ends, "circle", 18, theme.paper, theme.ink, 1.2),
-        *(Text(end, letter, theme.ink) for end, letter in zip(analysis.section, "AB", strict=True)),
+        *(Text(end, letter, theme.ink) for end, letter in zip(analysis.section, "UV", strict=True)),
     )
 
 

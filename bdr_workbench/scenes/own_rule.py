@@ -14,6 +14,7 @@ from bdr_workbench.scenes.trace import trace_of
 from bdr_workbench.theory.model_risk import RiskModel, interval_masses
 
 _OPACITY = 0.45
+_COLOUR = "#8257e6"  # apart from the probe and the Bayes thresholds, in both themes
 
 
 def own_rule_of(analysis: Analysis) -> OwnRule | None:
@@ -78,7 +79,7 @@ def own_rule_overlay(analysis: Analysis, weighted: Floats, heights: Range, theme
                 layers.append(
                     Area(np.vstack([outline, [[end, 0], [start, 0]]]), look.colour, _OPACITY)
                 )
-    colour = theme.heat[-1]
+    colour = _COLOUR
     layers += [parts.upright(x, heights, colour, 2.5) for x in own.thresholds]
     knobs = np.array([[x, 0.6 * heights[1]] for x in own.thresholds]).reshape(-1, 2)
     layers.append(Markers(knobs, "circle", 13, theme.paper, colour, 2.5))

@@ -15,6 +15,7 @@ from bdr_workbench.scenes.style import Colour, Look, Theme, blend, looks_of, reg
 from bdr_workbench.theory.scores import is_error
 
 _MOST_CATEGORY_TICKS = 24
+_MANY_RINGS = 150
 
 
 def looks(analysis: Analysis, names: tuple[str, ...], theme: Theme) -> tuple[Look, ...]:
@@ -78,6 +79,9 @@ def class_points(
 
 
 def rings(positions: Floats, size: float, theme: Theme) -> Markers:
+    """Very many are drawn more lightly, or they would black out the points."""
+    if len(positions) > _MANY_RINGS:
+        return Markers(positions, "circle", 1.3 * size + 1, None, theme.faint_ink, 0.6)
     return Markers(positions, "circle", 1.6 * size + 2, None, theme.ink, size / 6.5)
 
 

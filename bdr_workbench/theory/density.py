@@ -210,7 +210,8 @@ class Density(ABC):
 def simulated(density: Density, class_count: int, count: int = 4000) -> Floats:
     """Seeded draws, class × draw × feature."""
     generator = np.random.default_rng(0)
-    return np.array([density.sample(index, count, generator) for index in range(class_count)])
+    draws = [density.sample(index, count, generator) for index in range(class_count)]
+    return np.array(draws, dtype=float)
 
 
 def grid_points(xs: Floats, ys: Floats) -> Floats:

@@ -71,7 +71,7 @@ class PlotPanel(Panel):
         upper = QWidget()
         upper.setLayout(column(self.legend, self.regions, foot, spacing=2))
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        for widget, share, least in ((upper, 3, 220), (self.posteriors, 1, 120)):
+        for widget, share, least in ((upper, 3, 220), (self.posteriors, 1, 140)):
             widget.setMinimumHeight(least)
             splitter.addWidget(widget)
             splitter.setStretchFactor(splitter.count() - 1, share)
@@ -109,7 +109,7 @@ class PlotPanel(Panel):
         scene, self._drawn_axes = self.regions.figure.draw(canvas), analysis.plane.axes
         self._show_main(scene)
         if has_lower:
-            self._show_lower(self.posteriors.figure.draw(canvas))
+            self._show_lower(self.posteriors.figure.draw(self.posteriors.canvas(self.theme)))
         state = "Estimating… " if stale else "Sharpening… " if canvas != full else ""
         self._caption.setText(state + scene.caption)
         if self.differs("axis", scene.y, canvas.height, analysis.view.profile):
