@@ -132,7 +132,7 @@ class Comparing:
         self._state.announce()
 
     def adopt(self, settings: Settings) -> None:
-        self._state.edit("model", replace(self._state.project, settings=settings))
+        self._state.edit("model", comparison.with_settings(self._state.project, settings))
 
     @property
     def ladder(self) -> list[Settings]:

@@ -37,7 +37,7 @@ class Candidate:
         """How it does with a project's priors and loss."""
         if not (self.analysis and self.trial):
             return Standing(self, None)
-        self.analysis = self.analysis.following(replace(project, settings=self.settings))
+        self.analysis = self.analysis.following(with_settings(project, self.settings))
         return Standing(self, Performance(self.analysis, plan, self.trial))
 
 
@@ -60,6 +60,11 @@ class Standing:
             for name, value in values.items()
             if value != getattr(Settings(), name)
         )
+
+
+def with_settings(project: Project, settings: Settings) -> Project:
+    """Edits by hand go, since they may come back into force under another model."""
+    return replace(project, settings=settings, by_hand=())
 
 
 def comparison_objection(analysis: Analysis) -> str | None:
@@ -100,7 +105,7 @@ def dial_settings(analysis: Analysis, dial: Dial) -> list[Settings]:
 def tried(
     analysis: Analysis, settings: Settings, plan: Plan, progress: Progress = unwatched
 ) -> Candidate:
-    project = replace(analysis.project, settings=settings)
+    project = with_settings(analysis.project, settings)
     try:
         other = Analysis(project, Fitted(project.fit_request, analysis.fitted))
         trial = trial_of(other, plan, progress)

@@ -12,6 +12,8 @@ WIDTH, HEIGHT = 120, 72
 
 
 def thumbnail(analysis: Analysis, window: Window, theme: Theme) -> Pixels:
+    # Fitting inside the cached `density` would hold a lock that the main thread's fits need.
+    _ = analysis.fitted.estimate
     plane, looks = analysis.plane, parts.looks(analysis, analysis.loss.actions, theme)
     colours = tuple(blend(theme.paper, look.colour, 0.5) for look in looks)
     if len(plane.axes) == 1:

@@ -171,3 +171,12 @@ def test_a_setting_is_tuned_and_a_click_on_the_curve_uses_a_value(user):
         "nearest-neighbor",
         5,
     )
+
+
+def test_an_edited_model_is_scored_as_it_stands_and_says_so(user):
+    user.controller.classes.type_parameter("versicolor", 0, 2, 0, "3.5")
+    open_tab(user, "Compare")
+    assert user["basisLabel"].text() == "training rows, edited model"
+    assert user["errorLabel"].text().startswith(f"{user.controller.results.whole.scores.errors} of")
+    assert "set by hand" in user["compareMessage"].text()
+    assert not user["compare"].isEnabled()
