@@ -16,6 +16,7 @@ TIE = 1e-12  # risks within this relative distance are equal, so rounding never 
 LOG_ZERO = -1e37  # finite in single precision too
 _UNDERFLOW = 1e-280  # below this, a sum of posteriors may have lost terms
 _BLOCK_CELLS = 2**15  # keeps a block and its temporaries in the processor's cache
+ONE_THREAD = 250_000  # multiplications; BLAS splits a larger product, and stalls on a busy core
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +119,7 @@ def decide(belief: Posterior, loss: Floats) -> Integers:
 def decide_many(log_density: Floats, priors: Floats, loss: Floats) -> tuple[Integers, int]:
     """The decisions for any number of points, and at how many the priors had to stand in."""
     decisions, unexplained = np.empty(log_density.shape[1], dtype=np.int16), 0
-    block = max(256, _BLOCK_CELLS // loss.shape[1])
+    block = max(256, min(_BLOCK_CELLS // loss.shape[1], ONE_THREAD // loss.size))
     for start in range(0, len(decisions), block):
         belief = posterior(log_density[:, start : start + block].astype(float, copy=False), priors)
         decisions[start : start + block] = decide(belief, loss)

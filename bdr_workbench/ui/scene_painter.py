@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen, QPolygonF
 
@@ -114,11 +115,16 @@ class ScenePainter:
         stamp = sprite(
             markers.symbol, markers.size, markers.fill, markers.edge, markers.edge_width, self.ratio
         )
-        corners = np.floor(self._pixels(markers.points)) - stamp.width() // 2
-        visible = ((corners > -stamp.width()) & (corners < self.size)).all(axis=1)
-        draw = self.painter.drawImage
-        for x, y in corners[visible].astype(int).tolist():
-            draw(x, y, stamp)
+        centres, side = np.floor(self._pixels(markers.points)) + 0.5, stamp.width()
+        centres = centres[((centres > -side) & (centres < np.add(self.size, side))).all(axis=1)]
+        if len(centres):
+            fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+            fragments.resize(len(centres))
+            # Place, source rectangle, scales, rotation and opacity.
+            fields = fragments.ndarray()
+            fields[:, :2], fields[:, 2:] = centres, (0, 0, side, side, 1, 1, 0, 1)
+            self.painter.setRenderHint(_HINT.Antialiasing, False)
+            self.painter.drawPixmapFragments(*fragments.drawargs(), stamp)
 
     def _line(self, line: Line) -> None:
         points = self._pixels(line.points)

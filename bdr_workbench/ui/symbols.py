@@ -39,7 +39,7 @@ def draw_look(painter: QPainter, centre: QPointF, look: Look) -> None:
 @lru_cache(maxsize=1024)
 def sprite(
     symbol: str, size: float, fill: Colour | None, edge: Colour, edge_width: float, ratio: float
-) -> QImage:
+) -> QPixmap:
     """A marker in device pixels, to be stamped many times. Its centre is a pixel's centre."""
     side = 2 * int((0.75 * size + edge_width) * ratio + 1) + 1
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
@@ -47,7 +47,7 @@ def sprite(
     with QPainter(image) as painter:
         centre = QPointF(side / 2, side / 2)
         draw_symbol(painter, centre, symbol, size * ratio, fill, edge, edge_width * ratio)
-    return image
+    return QPixmap.fromImage(image)
 
 
 def look_icon(look: Look) -> QIcon:
@@ -63,6 +63,6 @@ def look_icon(look: Look) -> QIcon:
 def brush_cursor(radius: int, ink: Colour, ratio: float) -> QCursor:
     if not radius:
         return QCursor(Qt.CursorShape.CrossCursor)
-    picture = QPixmap.fromImage(sprite("circle", 2 * radius, None, ink, 1.2, ratio))
+    picture = QPixmap(sprite("circle", 2 * radius, None, ink, 1.2, ratio))
     picture.setDevicePixelRatio(ratio)
     return QCursor(picture)
