@@ -54,13 +54,6 @@ def log_ratio_threshold(priors: Floats, loss: Floats) -> float | None:
     return float(logs[0] - logs[1])
 
 
-def ratio_threshold(priors: Floats, loss: Floats) -> float | None:
-    """π_0 (L[0,1] − L[0,0]) / (π_1 (L[1,0] − L[1,1]))"""
-    log = log_ratio_threshold(priors, loss)
-    with np.errstate(over="ignore"):
-        return None if log is None else float(np.exp(log))
-
-
 def hyperplane(
     means: Floats, covariance: Floats, priors: Floats, loss: Floats
 ) -> tuple[Floats, Floats] | None:

@@ -51,20 +51,6 @@ def all_histories(state_count: int, order: int) -> Integers:
     )
 
 
-def transition_counts(histories: Integers, following: Integers, state_count: int) -> Integers:
-    order = histories.shape[1]
-    size = _history_count(state_count, order) * state_count
-    cells = np.ravel_multi_index((*histories.T, following), (state_count,) * (order + 1))
-    return np.bincount(cells, minlength=size).reshape(-1, state_count)
-
-
-def transition_matrix(counts: Integers, smoothing: float = 0.0) -> Floats:
-    """Each row's shares. A history that never occurred gets the states' overall shares."""
-    smoothed = counts + float(smoothing)
-    smoothed[~smoothed.any(axis=1)] = smoothed.sum(axis=0)
-    return np.asarray(smoothed / smoothed.sum(axis=1, keepdims=True))
-
-
 def checked_transitions(values: ArrayLike) -> Floats:
     """Check a transition matrix that comes from outside."""
     try:

@@ -139,7 +139,8 @@ def test_the_hyperplane_has_the_worked_values_and_equal_risks_on_it():
     ],
 )
 def test_the_ratio_threshold_weighs_regrets_by_priors(loss, threshold):
-    assert forms.ratio_threshold(np.array([0.8, 0.2]), np.array(loss)) == pytest.approx(threshold)
+    log = forms.log_ratio_threshold(np.array([0.8, 0.2]), np.array(loss))
+    assert (None if log is None else np.exp(log)) == pytest.approx(threshold)
 
 
 @pytest.mark.parametrize(
