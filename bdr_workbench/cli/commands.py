@@ -4,7 +4,6 @@ import io
 import json
 import sys
 from argparse import Namespace
-from pathlib import Path
 
 from bdr_workbench.cli import reports
 from bdr_workbench.cli.evaluate import evaluate, with_validation
@@ -30,6 +29,9 @@ def run(command: str, options: Namespace) -> int:
         return _lesson(options)
     if command == "plot":
         file_format(options.output, "A figure", FORMATS)
+    if command not in ("inspect", "evaluate", "save"):
+        read = [*options.files, *options.test, loss_file(options.loss)]
+        refuse_input(options.output, filter(None, read))
     project, notes = open_project(options)
     if command == "inspect":
         report = reports.inspection(Data(project.fit_request).dataset, notes)
@@ -41,21 +43,20 @@ def run(command: str, options: Namespace) -> int:
         evaluate(analysis, notes, options)
         return 0
     notes += analysis.fitted.density.notes
-    output, inputs = options.output, _inputs(options)
+    output = options.output
     match command:
         case "save":
             save_project(analysis.project, output)
         case "plot":
             _plot(analysis, options)
         case "predict":
-            refuse_input(output, inputs)
             notes += save_predictions(analysis, options.on, output)
         case "report":
-            save_report(analysis, output, inputs)
+            save_report(analysis, output)
         case "parameters":
-            save_parameters(analysis, output, inputs)
+            save_parameters(analysis, output)
         case "script":
-            notes += save_script(analysis, output, inputs)
+            notes += save_script(analysis, output)
     for note in notes:
         print(f"note: {note}", file=sys.stderr)
     return 0
@@ -79,10 +80,6 @@ def _lesson(options: Namespace) -> int:
     return run_window([], project)
 
 
-def _inputs(options: Namespace) -> list[Path]:
-    return [*options.files, *filter(None, [loss_file(options.loss)])]
-
-
 def _plot(analysis: Analysis, options: Namespace) -> None:
     if options.axes is not None:
         analysis = on_axes(analysis, options.axes)
@@ -92,7 +89,7 @@ def _plot(analysis: Analysis, options: Namespace) -> None:
     }
     changes = {name: value for name, value in given.items() if value is not None}
     style = analysis.project.figure_style.changed(plate.name, **changes)
-    save_figure(plate, style, options.output, _sweep(analysis, options), _inputs(options))
+    save_figure(plate, style, options.output, _sweep(analysis, options))
 
 
 def _sweep(analysis: Analysis, options: Namespace) -> Sweep | None:
@@ -100,7 +97,7 @@ def _sweep(analysis: Analysis, options: Namespace) -> Sweep | None:
         if options.sweep or options.between:
             raise InputError("A sweep is an animation. End the output's name in .gif.")
         return None
-    sweep = getattr(analysis.project.view, "sweep", None)
+    sweep = analysis.project.view.sweep
     if options.sweep:
         truth, *others = options.sweep
         action = others[0] if others else None

@@ -10,7 +10,7 @@ from bdr_workbench.controller.worker import Worker
 from bdr_workbench.datasets import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.figures import Plate, at_most, save_figure
-from bdr_workbench.export.files import file_format
+from bdr_workbench.export.files import file_format, refuse_input
 from bdr_workbench.export.parameters import save_parameters
 from bdr_workbench.export.predictions import save_predictions, save_table
 from bdr_workbench.export.report import save_report
@@ -79,13 +79,12 @@ class Exporting:
     def data(self, path: Path) -> None:
         """The rows as they now stand, whether read, drawn or painted."""
         file_format(path, "The data", ["csv"])
-        source = self._state.project.source
-        self._save(path, lambda progress: save_table(source.table, path, source.files))
+        table = self._state.project.source.table
+        self._save(path, lambda progress: save_table(table, path))
 
     def table(self, lines: Iterable[Sequence[str]], count: int, path: Path) -> None:
         file_format(path, "A table", ["csv"])
-        files = self._state.project.source.files
-        self._save(path, partial(save_texts, lines, count, path, files))
+        self._save(path, partial(save_texts, lines, count, path))
 
     def parameters(self, path: Path) -> None:
         self._save(path, partial(save_parameters, self._settled(), path))
@@ -107,6 +106,11 @@ class Exporting:
         return Plate(subject.name, self._settled(), (subject,))
 
     def _save(self, path: Path, save: Callable[..., Sequence[str] | None]) -> None:
+        # Painted data has left its file behind, but that is still the user's original.
+        history = self._state.history
+        projects = [history.present, *(step.project for step in history.past + history.future)]
+        refuse_input(path, {file for project in projects for file in project.source.files})
+
         def saved(notes: Sequence[str] | None) -> None:
             for listener in self.on_saved:
                 listener(path, notes or ())

@@ -1,7 +1,7 @@
 """Which plots make up a figure, and the figure as a still or as an animated sweep."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,7 @@ from bdr_workbench.model.sweeping import Sweep
 from bdr_workbench.phrases import listed
 from bdr_workbench.scenes.guides import section_guide
 from bdr_workbench.scenes.scene import Canvas, Figure, Scene
-from bdr_workbench.scenes.views import VIEWS, figure_of, main_view
+from bdr_workbench.scenes.views import VIEWS, figure_of, main_view, shows_plane
 
 if TYPE_CHECKING:
     from bdr_workbench.export.page import Page
@@ -51,10 +51,11 @@ class Plate:
 
         def with_section(canvas: Canvas) -> Scene:
             scene = main.draw(canvas)
-            is_plane = (scene.x.label, scene.y.label) == analysis.plane.axes
-            guide = section_guide(analysis, canvas.theme) if is_plane else ()
+            guide = section_guide(analysis, canvas.theme) if shows_plane(analysis) else ()
             return replace(scene, layers=scene.layers + guide)
 
+        if main.name in ("chain", "templates"):  # the window has no plot under these either
+            return cls(name, analysis, (main,))
         return cls(name, analysis, (Figure(BOTH, with_section), figure_of(analysis, "profile")))
 
     def page(self, style: FigureStyle, swept: bool = False) -> "Page":
@@ -95,7 +96,7 @@ def on_axes(analysis: Analysis, keys: Sequence[str]) -> Analysis:
         raise InputError("The axes are one feature, or two different ones.")
     if unused := [name for name in axes if name not in features]:
         raise InputError(f"{listed(unused)} cannot be an axis. Choose among the features.")
-    return analysis.following(replace(analysis.project, view=analysis.view.on_axes(axes)))
+    return analysis.following(replace(analysis.project, view=analysis.view.of_features(axes)))
 
 
 def for_animation(style: FigureStyle) -> FigureStyle:
@@ -113,7 +114,6 @@ def save_figure(
     style: FigureStyle,
     path: Path,
     sweep: Sweep | None = None,
-    inputs: Iterable[Path] = (),
     progress: Progress = unwatched,
 ) -> None:
     form = file_format(path, "A figure", FORMATS)
@@ -123,4 +123,4 @@ def save_figure(
         content = plate.animate(style, sweep, progress)
     else:
         raise InputError("A GIF shows a sweep. Choose the loss or the prior to sweep.")
-    write_file(path, content, (*plate.analysis.project.source.files, *inputs), progress)
+    write_file(path, content, progress=progress)

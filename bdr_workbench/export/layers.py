@@ -172,5 +172,6 @@ class _Pen:
             rotation=90 * text.upright,
             rotation_mode="anchor",
             fontsize="small",
+            bbox=self.palette.backing(),
         )
         self._add(note)

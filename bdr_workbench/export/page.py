@@ -1,6 +1,7 @@
 """Plots on a page of an exact size, with text that stays text."""
 
 import io
+import math
 import re
 import threading
 from collections.abc import Callable, Sequence
@@ -22,7 +23,7 @@ from bdr_workbench.export.layers import draw_layers
 from bdr_workbench.export.lettering import SMALL, add_legend, settings, text_width, wrapped
 from bdr_workbench.export.palette import GreyPalette, Palette
 from bdr_workbench.model.figure_style import CM_PER_INCH, FigureStyle
-from bdr_workbench.scenes.parts import shortened
+from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes.region_map import RegionMap
 from bdr_workbench.scenes.scene import Canvas, Figure, Scene
 from bdr_workbench.scenes.style import DARK, LIGHT
@@ -62,7 +63,8 @@ class Page:
         sizes = [
             (self._width - 5 * self._em, 0.75 * self._height * s / sum(shares)) for s in shares
         ]
-        scenes = [f.draw(self._canvas(*size)) for f, size in zip(figures, sizes, strict=True)]
+        guesses = [self._canvas(*size) for size in sizes]
+        scenes = [figure.draw(guess) for figure, guess in zip(figures, guesses, strict=True)]
         palette = (GreyPalette if self._style.look == "grey" else Palette)(scenes)
         inks = {name: palette.plain(getattr(self._theme, name)) for name in ("ink", "faint_ink")}
         theme = replace(self._theme, **inks)  # type: ignore[arg-type]
@@ -75,11 +77,10 @@ class Page:
                 self._frame(axes, scene, palette)
             self._arrange(sheet, plots, room)
             self.scenes = []
-            for axes, figure, scene in zip(plots, figures, scenes, strict=True):
-                # Regions are slow to compute, and stretch to any shape. All else is laid out anew.
-                if not any(isinstance(layer, RegionMap) for layer in scene.layers):
+            for axes, figure, scene, guess in zip(plots, figures, scenes, guesses, strict=True):
+                if not _stretches(scene, guess):
                     scene = figure.draw(self._canvas(*axes.bbox.size * 72 / sheet.dpi))
-                    axes.set(xlim=scene.x.limits, ylim=scene.y.limits)
+                    _set_scales(axes, scene)
                 draw_layers(axes, scene, palette, self._pixel)
                 self.scenes.append(scene)
             return self._saved(sheet, file_format)
@@ -125,7 +126,7 @@ class Page:
         return Bbox([[0, below / self._height], [1, min((top + gap / 2) / self._height, 1)]])
 
     def _frame(self, axes: Axes, scene: Scene, palette: Palette) -> None:
-        axes.set(xlim=scene.x.limits, ylim=scene.y.limits, autoscale_on=False)
+        _set_scales(axes, scene)
         if scene.diagram:
             axes.set_axis_off()
         for target, axis, room in (
@@ -133,8 +134,6 @@ class Page:
             (axes.yaxis, scene.y, 0.6 * self._height),
         ):
             target.set_label_text(wrapped(shortened(axis.label, 90), room, self._em))
-            if axis.ticks is not None:
-                target.set_ticks([at for at, _ in axis.ticks], [text for _, text in axis.ticks])
         if self._crowded(scene):
             axes.tick_params("x", labelrotation=90)
         if scale := scene.scale:
@@ -165,3 +164,17 @@ class Page:
         if file_format == "svg":  # a control character in a name would spoil the whole file
             return _NOT_XML.sub("\ufffd", content.getvalue().decode()).encode()
         return content.getvalue()
+
+
+def _stretches(scene: Scene, canvas: Canvas) -> bool:
+    """Regions are slow to compute and fit any shape, unless they keep one scale both ways."""
+    (left, right), (bottom, top) = scene.x.limits, scene.y.limits
+    is_to_scale = math.isclose((right - left) / canvas.width, (top - bottom) / canvas.height)
+    return not is_to_scale and any(isinstance(layer, RegionMap) for layer in scene.layers)
+
+
+def _set_scales(axes: Axes, scene: Scene) -> None:
+    for target, axis in ((axes.xaxis, scene.x), (axes.yaxis, scene.y)):
+        if axis.ticks is not None:
+            target.set_ticks([at for at, _ in axis.ticks], [text for _, text in axis.ticks])
+    axes.set(xlim=scene.x.limits, ylim=scene.y.limits, autoscale_on=False)

@@ -14,6 +14,7 @@ from bdr_workbench.scenes.style import Colour, blend, to_hex, to_rgb
 Properties = dict[str, Any]  # of a matplotlib artist
 
 _LUMA = np.array([0.299, 0.587, 0.114])
+_PALEST_FULL = 200
 _HATCHES = ("////", "....", "\\\\\\\\", "||||", "----", "xxx", "+++", "oo")
 _GROUNDS = ("#ffffff", "#e4e4e4", "#c8c8c8", "#f2f2f2")
 _MARKER_TONES = ("#1a1a1a", "#ffffff", "#808080", "#c4c4c4")
@@ -50,6 +51,10 @@ class Palette:
         return rgb
 
     def hatch(self, colour: Colour) -> str | None:
+        return None
+
+    def backing(self) -> Properties | None:
+        """What lies behind a text within the plot."""
         return None
 
     def area(self, colour: Colour) -> Properties:
@@ -101,12 +106,18 @@ class GreyPalette(Palette):
             return None
         return _HATCHES[self._numbers[colour] % len(_HATCHES)]
 
+    def backing(self) -> Properties | None:
+        is_hatched = any(map(self.hatch, self._filled))
+        return {"boxstyle": "round,pad=0.12", "fc": "#ffffff", "lw": 0} if is_hatched else None
+
     def area(self, colour: Colour) -> Properties:
         if not self.hatch(colour):
             return super().area(colour)
         ground = _GROUNDS[self._numbers[colour] // len(_HATCHES) % len(_GROUNDS)]
-        hatch = self.hatch(colour)
-        return {"facecolor": ground, "edgecolor": "#a4a4a4", "linewidth": 0.4, "hatch": hatch}
+        # A bar in a class's full colour must stand out from the tint of its own region.
+        is_full = to_rgb(colour) @ _LUMA < _PALEST_FULL
+        face, ink = (blend(ground, "#000000", 0.2), "#404040") if is_full else (ground, "#a4a4a4")
+        return {"facecolor": face, "edgecolor": ink, "linewidth": 0.4, "hatch": self.hatch(colour)}
 
     def line(self, colour: Colour, dashed: bool = False) -> Properties:
         if colour not in self._numbers:

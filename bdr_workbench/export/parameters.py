@@ -13,7 +13,7 @@ import numpy as np
 from bdr_workbench.arrays import Floats
 from bdr_workbench.datasets import Progress
 from bdr_workbench.export.files import file_format, write_file
-from bdr_workbench.export.wording import chosen_settings, model_words
+from bdr_workbench.export.wording import chosen_settings, model_words, priors_title
 from bdr_workbench.formulas.card import number
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.held_out import unwatched
@@ -32,11 +32,9 @@ _LATEX = {
 }  # fmt: skip
 
 
-def save_parameters(
-    analysis: Analysis, path: Path, inputs: Iterable[Path] = (), progress: Progress = unwatched
-) -> None:
+def save_parameters(analysis: Analysis, path: Path, progress: Progress = unwatched) -> None:
     write = {"json": _json, "mat": _mat, "tex": _latex}[file_format(path, "Parameters", FORMATS)]
-    write_file(path, write(analysis), (*analysis.project.source.files, *inputs), progress)
+    write_file(path, write(analysis), progress=progress)
 
 
 def class_tables(analysis: Analysis) -> dict[str, list[ParameterTable]]:
@@ -47,7 +45,9 @@ def class_tables(analysis: Analysis) -> dict[str, list[ParameterTable]]:
 def rule_tables(analysis: Analysis) -> list[ParameterTable]:
     loss = analysis.loss
     return [
-        ParameterTable("Priors", analysis.classes, ["prior"], analysis.priors[:, None]),
+        ParameterTable(
+            priors_title(analysis), analysis.classes, ["probability"], analysis.priors[:, None]
+        ),
         ParameterTable("Loss (a row per true class)", loss.classes, loss.actions, loss.values),
     ]
 

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from importlib import resources
@@ -28,7 +28,7 @@ from bdr_workbench.model.live_text import filled_in
 from bdr_workbench.model.numbers import short_number
 from bdr_workbench.model.performance import performance_of
 from bdr_workbench.model.scoreboard import model_section, scoreboard
-from bdr_workbench.scenes.views import VIEWS
+from bdr_workbench.scenes.views import VIEWS, main_view
 
 _RULE_VIEWS = ("belief", "chain", "templates")
 _VALIDATION_VIEWS = ("roc", "cost-curve", "calibration")
@@ -43,9 +43,7 @@ class _Picture:
     drop: float = 0  # pixels of a formula below its baseline
 
 
-def save_report(
-    analysis: Analysis, path: Path, inputs: Iterable[Path] = (), progress: Progress = unwatched
-) -> None:
+def save_report(analysis: Analysis, path: Path, progress: Progress = unwatched) -> None:
     import jinja2
 
     file_format(path, "A report", ["html", "htm"])
@@ -65,8 +63,7 @@ def save_report(
     }
     template = (resources.files("bdr_workbench.resources") / "report.html").read_text("utf-8")
     page = environment.from_string(template).render(_contents(analysis, progress))
-    inputs = (*analysis.project.source.files, *inputs)
-    write_file(path, page.encode(errors="replace"), inputs, progress)
+    write_file(path, page.encode(errors="replace"), progress=progress)
 
 
 def _contents(analysis: Analysis, progress: Progress) -> dict[str, Any]:
@@ -74,7 +71,9 @@ def _contents(analysis: Analysis, progress: Progress) -> dict[str, Any]:
     whole = replace(analysis.project.view.gaze, all_features=True)
     test_labels = dataset.test.labels if dataset.test else np.arange(0)
     validation = _validation(analysis, lambda done, text: progress(0.5 * done, text))
-    names = (BOTH, *_RULE_VIEWS, *_VALIDATION_VIEWS)
+    # The main plot is the first figure, whichever view it shows.
+    rule_views = (BOTH, *(name for name in _RULE_VIEWS if name != main_view(analysis)))
+    names = (*rule_views, *_VALIDATION_VIEWS)
     figures = dict(_figures(analysis, names, lambda done, text: progress(0.5 + done / 2, text)))
     return {
         "analysis": analysis,
@@ -89,7 +88,7 @@ def _contents(analysis: Analysis, progress: Progress) -> dict[str, Any]:
         "rule_tables": rule_tables(analysis),
         "class_tables": class_tables(analysis),
         "cards": Sheet().cards(analysis.following(analysis.project.looking(whole)), results)[::-1],
-        "rule_figures": [figures[name] for name in (BOTH, *_RULE_VIEWS) if name in figures],
+        "rule_figures": [figures[name] for name in rule_views if name in figures],
         "validation_figures": [figures[name] for name in _VALIDATION_VIEWS if name in figures],
         **validation,
     }
@@ -140,7 +139,7 @@ def _figures(
             drawing = page.render(plate.figures, "svg")
         except InputError:  # such as a fold that cannot be fitted, which the validation tells of
             continue
-        title = "The rule, and its posteriors" if name == BOTH else VIEWS[name].title
+        title = VIEWS[main_view(analysis) if name == BOTH else name].title
         yield (
             name,
             {"picture": _Picture(_address(drawing), title), "caption": page.scenes[0].caption},

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
@@ -22,6 +22,13 @@ from bdr_workbench.model.project import Gaze, Project, Structure, View
 from bdr_workbench.scenes.views import main_view
 
 _LINE = 88
+_UNDRAWN = (
+    "axes",
+    "window",
+    "all_features",
+    "tab",
+    "notes_open",
+)  # parts of a gaze that add no mark
 _TEMPLATE = '''\
 """A Bayes decision rule and its figure, as they were in BDR Workbench."""
 
@@ -51,20 +58,17 @@ class _Code(str):
         return str(self)
 
 
-def save_script(
-    analysis: Analysis, path: Path, inputs: Iterable[Path] = (), progress: Progress = unwatched
-) -> tuple[str, ...]:
+def save_script(analysis: Analysis, path: Path, progress: Progress = unwatched) -> tuple[str, ...]:
     """What the data files and the script cannot hold goes into a new project beside it."""
     file_format(path, "A script", ["py"])
-    inputs = (*analysis.project.source.files, *inputs)
     if _is_rebuilt_from_files(analysis):
-        write_file(path, _script(analysis, path, None).encode(), inputs, progress)
+        write_file(path, _script(analysis, path, None).encode(), progress=progress)
         return ()
     names = (f"{path.stem}{f'-{n}' * (n > 1)}.bdr" for n in count(1))
     companion = next(each for each in map(path.with_name, names) if not os.path.lexists(each))
     save_project(analysis.project, companion, progress)
     try:
-        write_file(path, _script(analysis, path, companion).encode(), inputs, progress)
+        write_file(path, _script(analysis, path, companion).encode(), progress=progress)
     except BaseException:
         companion.unlink()
         raise
@@ -137,7 +141,7 @@ def _is_rebuilt_from_files(analysis: Analysis) -> bool:
     return (
         bool(project.source.files)
         and _is_refitted(analysis)
-        and view.gaze.selection is None
+        and replace(view.gaze, **{key: getattr(Gaze(), key) for key in _UNDRAWN}) == Gaze()
         and replace(project, view=View()) == plain
         and replace(view, axes=(), show=View().show, section=None, gaze=Gaze()) == View()
         and _is_as_read(project)

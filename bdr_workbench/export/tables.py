@@ -16,7 +16,6 @@ def save_texts(
     lines: Iterable[Sequence[str]],
     count: int,
     path: Path,
-    inputs: Iterable[Path] = (),
     progress: Progress = unwatched,
 ) -> None:
     """Every cell is quoted, because a spreadsheet of another country also splits at semicolons."""
@@ -25,7 +24,7 @@ def save_texts(
     for number, line in enumerate(lines):
         progress(number / count, f"Writing {path.name}")
         writer.writerow(spreadsheet_text(_as_number(cell)) for cell in line)
-    write_file(path, text.getvalue().encode("utf-8-sig"), inputs, progress)
+    write_file(path, text.getvalue().encode("utf-8-sig"), progress=progress)
 
 
 def _as_number(cell: str) -> str:

@@ -2,7 +2,9 @@
 
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import short_number
-from bdr_workbench.scenes.parts import shortened
+from bdr_workbench.phrases import shortened
+from bdr_workbench.scenes.belief import is_bare
+from bdr_workbench.scenes.captions import model_title, sentences
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.settings import OPTIONS, Settings
 
@@ -25,9 +27,13 @@ def model_words(analysis: Analysis) -> str:
         f"{OPTIONS[name].title.lower()} {dict(OPTIONS[name].choices).get(value, value)}"
         for name, value in chosen_settings(analysis).items()
     ]
-    if not analysis.fitted.is_estimated:
-        parts.append("parameters set by hand")
-    return "; ".join([analysis.fitted.family.title, *parts])
+    if is_bare(analysis):
+        return "a given posterior"
+    return "; ".join([model_title(analysis), *parts])
+
+
+def priors_title(analysis: Analysis) -> str:
+    return "Posterior" if is_bare(analysis) else "Priors"
 
 
 def priors_words(analysis: Analysis) -> str:
@@ -68,10 +74,9 @@ def loss_words(loss: LossMatrix) -> str:
 def full_caption(analysis: Analysis, swept: bool, caption: str) -> str:
     """A scene's own caption, with what a reader needs who cannot see the window."""
     model, when = model_words(analysis), " before the sweep" * swept
-    sentences = [
+    return sentences(
         caption,
-        "" if model in caption else f"Model: {model}.",
-        f"Priors{when}: {priors_words(analysis)}.",
+        "" if model in caption or is_bare(analysis) else f"Model: {model}.",
+        f"{priors_title(analysis)}{when}: {priors_words(analysis)}.",
         f"Loss{when}: {loss_words(analysis.loss)}.",
-    ]
-    return " ".join(filter(None, sentences))
+    )

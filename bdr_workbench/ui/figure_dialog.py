@@ -109,7 +109,7 @@ class FigureDialog(QDialog):
         self._title.textEdited.connect(changing("title"))
         self._caption = QCheckBox("With the model, priors and loss")
         self._caption.toggled.connect(changing("caption"))
-        self._sweep = SweepFields(self._controller.analysis, self._refresh)
+        self._sweep = SweepFields(self._controller, self._refresh)
         self._numbers: dict[str, QDoubleSpinBox] = {}
         for field, (name, unit, least, most) in MEASURES.items():
             box = _NumberBox(decimals=int(field != "dpi"), minimum=least, maximum=most)
@@ -185,6 +185,8 @@ class FigureDialog(QDialog):
             self._caption.setChecked(style.caption)
         if self._title.text() != style.title(self._name):
             self._title.setText(style.title(self._name))
+        if self._is_animated:
+            self._sweep.offer()
         for each in self._sweep.fields:
             self._form.setRowVisible(each, self._is_animated)
         self._copy.setEnabled(not self._is_animated)

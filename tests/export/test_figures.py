@@ -101,6 +101,13 @@ def test_the_strip_shows_the_decisions_on_the_line(analysis, beliefs, printed, f
     assert np.sum(painted_actions(strip, class_colours(analysis)) != expected) <= 2
 
 
+def test_a_right_angle_stays_one(printed):
+    figure = printed(Analysis(open_lesson("hyperplane")), "regions", "png", preset="slide")
+    (scene,), (place,) = figure.scenes, figure.places
+    across, up = np.ptp([scene.x.limits, scene.y.limits], axis=1) / (place.size * figure.image.size)
+    assert across == pytest.approx(up, rel=0.005)
+
+
 def an_analysis_for(view, iris):
     others = (Analysis(open_lesson(name)) for name in lessons())
     return next(each for each in (iris, *others) if not VIEWS[view].objection(each))

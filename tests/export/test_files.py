@@ -2,6 +2,7 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import pytest
 
 from bdr_workbench.controller import Controller
@@ -25,6 +26,13 @@ def test_an_input_file_is_never_overwritten(controller, iris_file, export):
     with pytest.raises(InputError, match="being read"):
         export(controller, iris_file.parent / ".." / iris_file.parent.name / "iris.csv")
     assert iris_file.read_bytes() == before
+
+
+def test_painted_data_does_not_replace_the_file_that_it_began_as(controller, iris_file):
+    controller.open.files([iris_file])
+    controller.paint.stroke((3.0, 1.0), np.array([0.01, 0.01])).move(np.zeros(2))
+    with pytest.raises(InputError, match="being read"):
+        controller.export.data(iris_file)
 
 
 def test_a_failed_write_leaves_nothing_behind(tmp_path):

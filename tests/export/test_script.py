@@ -64,6 +64,11 @@ def test_class_names_are_only_names(controller, blobs_file, tmp_path, names):
         lambda controller: controller.open.lesson("markov-chain"),
         lambda controller: controller.classes.move("virginica", 0),
         lambda controller: controller.loss.add_action("refer", 0.1),
+        lambda controller: controller.classes.rename("setosa", "Iris setosa"),
+        lambda controller: controller.classes.type_parameter("virginica", 0, 2, 0, "5"),
+        lambda controller: controller.paint.generate("moons", 60, 0),
+        lambda controller: controller.probe.place((3.0, 1.0)),
+        lambda controller: controller.view.set_plane("fisher"),
     ],
 )
 def test_what_lives_only_in_the_project_is_saved_beside_it(controller, iris_file, tmp_path, edit):
