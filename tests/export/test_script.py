@@ -66,7 +66,7 @@ def test_class_names_are_only_names(controller, blobs_file, tmp_path, names):
         lambda controller: controller.loss.add_action("refer", 0.1),
         lambda controller: controller.classes.rename("setosa", "Iris setosa"),
         lambda controller: controller.classes.type_parameter("virginica", 0, 2, 0, "5"),
-        lambda controller: controller.paint.generate("moons", 60, 0),
+        lambda controller: controller.paint.generate("Moons", 60, 0),
         lambda controller: controller.probe.place((3.0, 1.0)),
         lambda controller: controller.view.set_plane("fisher"),
     ],

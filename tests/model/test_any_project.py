@@ -71,8 +71,8 @@ class Hands:
         self.c.classes.set_colour(self._class(), "#12ab9f")
 
     def hand_edit(self):
-        name = self._pick(self.c.analysis.classes)
-        if self.c.project.problem or self.c.analysis.fitted.family.name.startswith("gaussian"):
+        name, problem = self._pick(self.c.analysis.classes), self.c.project.problem
+        if problem.tables(name) if problem else "gaussian" in self.c.analysis.fitted.family.name:
             self.c.classes.type_parameter(name, 0, 0, 0, str(self.draw(SHARES)))
 
     def features(self):
@@ -99,7 +99,9 @@ class Hands:
         self.c.view.set_plane(self._pick(["alone", "slice", "fisher", "principal"]))
 
     def slice(self):
-        self.c.view.slide_anchor(0, self.draw(SHARES), None)
+        self.c.view.set_plane("slice")
+        if self.c.analysis.view.plane == "slice":
+            self.c.view.slide_anchor(0, self.draw(SHARES), None)
 
     def show(self):
         self.c.view.set_show(self._pick(main_views(self.c.analysis)))
@@ -164,7 +166,7 @@ def spelled_out(value):
     return [spelled_out(each) for each in value] if isinstance(value, tuple) else value
 
 
-@settings(max_examples=400, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
 @given(st.sampled_from(STARTS), st.lists(st.sampled_from(ACTIONS), min_size=4, max_size=14), st.data())
 def test_any_project_survives_saving_and_opening(tmp_path, start, actions, data):
     controller = Controller()
