@@ -71,7 +71,7 @@ class Page:
         with _one_at_a_time, matplotlib.rc_context(settings(theme, self._em)):
             sheet = Sheet((self._width / 72, self._height / 72), dpi=288)
             FigureCanvasAgg(sheet)
-            room = self._letter(sheet, scenes[0], subtitle, palette)
+            room = self._letter(sheet, scenes, subtitle, palette)
             plots = list(sheet.subplots(len(scenes), squeeze=False, height_ratios=shares)[:, 0])
             for axes, scene in zip(plots, scenes, strict=True):
                 self._frame(axes, scene, palette)
@@ -92,9 +92,9 @@ class Page:
         across, up = (max(round(side / self._pixel * ratio), 8) for side in (width, height))
         return Canvas(across, up, self._theme, ratio)
 
-    def _letter(self, sheet: Sheet, scene: Scene, subtitle: str, palette: Palette) -> Bbox:
+    def _letter(self, sheet: Sheet, scenes: list[Scene], subtitle: str, palette: Palette) -> Bbox:
         """Add the title, legend and caption, and return the room that is left between them."""
-        em, gap = self._em, 0.5 * self._em
+        scene, em, gap = scenes[0], self._em, 0.5 * self._em
         room = self._width - 2 * gap
 
         def text(words: str, size: float, **more: Any) -> Any:
@@ -114,7 +114,7 @@ class Page:
         if not self.places:
             # The page grows before a long legend or caption squeezes the plots to nothing.
             self._height = max(
-                self._height, sum(heights) + below + max(0.6 * self._height, _LEAST_EMS * em)
+                self._height, sum(heights) + below + max(0.6 * self._height, _LEAST_EMS * em * len(scenes))
             )
             sheet.set_figheight(self._height / 72)
         caption.set_position((gap / self._width, gap / self._height))

@@ -64,8 +64,8 @@ class Palette:
     def line(self, colour: Colour, dashed: bool = False) -> Properties:
         return {"color": self.plain(colour), "linestyle": (0, (4, 3)) if dashed else "-"}
 
-    def key_line(self, colour: Colour) -> Properties:
-        return self.line(colour, self._stroked.get(colour, False))
+    def is_dashed(self, colour: Colour) -> bool:
+        return self._stroked.get(colour, False)
 
     def marker(self, fill: Colour | None, edge: Colour | None) -> Properties:
         face, rim = (self.plain(colour) if colour else "none" for colour in (fill, edge))

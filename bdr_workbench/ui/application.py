@@ -1,5 +1,6 @@
 """Starting and ending the program."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -53,6 +54,7 @@ def run_window(paths: Iterable[Path], project: Project | None = None) -> int:
             faults.report(error)
 
     sys.excepthook = on_exception
+    gc.freeze()  # a full collection stalls every thread, so it is spared all that lasts anyway
     status = application.exec()
     if any(worker.running for worker in (*window.controller.workers, window.recovery.worker)):
         # Unloading BLAS under a thread that is still inside it can hang or crash.

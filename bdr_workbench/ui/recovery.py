@@ -129,9 +129,10 @@ class Recovery:
 
     def _recover(self, slot: _Slot) -> None:
         def recovered() -> None:
-            self._forget()
-            self._slot = slot  # which goes on holding the work until it is saved
-            self._orphans.remove(slot)
+            if slot in self._orphans:  # and not discarded while it was being read
+                self._forget()
+                self._slot = slot  # which goes on holding the work until it is saved
+                self._orphans.remove(slot)
             self.banner.hide()
             self._offer()
 

@@ -87,7 +87,9 @@ class Hands:
 
     def paint(self):
         window = self.c.analysis.window
-        self.c.paint.stroke(self._point(), np.ptp([window.x, window.y], axis=1) / 500).move(np.zeros(2))
+        self.c.paint.stroke(self._point(), np.ptp([window.x, window.y], axis=1) / 500).move(
+            np.zeros(2)
+        )
 
     def new_class(self):
         self.c.paint.add_class()
@@ -151,7 +153,11 @@ STARTS = [
     lambda c: None,
     lambda c: c.open.example("penguins"),
     *(lambda c, shape=shape: c.paint.generate(shape, 40, 0) for shape in list(GENERATORS)[:2]),
-    *(lambda c, name=name: c.open.lesson(name) for name in lessons() if name not in ("spam", "templates")),
+    *(
+        lambda c, name=name: c.open.lesson(name)
+        for name in lessons()
+        if name not in ("spam", "templates")
+    ),
 ]
 
 
@@ -166,8 +172,16 @@ def spelled_out(value):
     return [spelled_out(each) for each in value] if isinstance(value, tuple) else value
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
-@given(st.sampled_from(STARTS), st.lists(st.sampled_from(ACTIONS), min_size=4, max_size=14), st.data())
+@settings(
+    max_examples=40,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(
+    st.sampled_from(STARTS), st.lists(st.sampled_from(ACTIONS), min_size=4, max_size=14), st.data()
+)
 def test_any_project_survives_saving_and_opening(tmp_path, start, actions, data):
     controller = Controller()
     start(controller)
