@@ -136,13 +136,19 @@ class _Pen:
 
     def _line(self, line: Line) -> None:
         stroke = {"lw": line.width * self.pixel, **self.palette.line(line.colour, line.dashed)}
+        points = line.points
         if line.arrow:
-            length = (6 + 2.5 * line.width) * self.pixel * 0.7
-            head = f"-|>,head_length={length},head_width={0.38 * length}"
-            stroke["linestyle"] = "-"  # which is also the outline of its head
-            self._add(FancyArrowPatch(path=Path(line.points), arrowstyle=head, **stroke))
-        else:
-            self._add(Line2D(*line.points.T, solid_capstyle="butt", **stroke))
+            # A head has a size in points, so it is shaped on the page and taken back to the data.
+            to_page = self.placing + self.axes.transData
+            length = (6 + 2.5 * line.width) * self.pixel * self.axes.figure.dpi / 72
+            page = to_page.transform(points) @ [1, 1j]
+            if along := page[-1] - page[-2]:
+                head = page[-1] + np.array([0, -1 + 0.38j, -1 - 0.38j]) * length * along / abs(along)
+                corners = to_page.inverted().transform(np.column_stack([head.real, head.imag]))
+                self._add(Polygon(corners, fc=stroke["color"], lw=0))
+                clear = (abs(page - page[-1]) > length) | (np.arange(len(page)) < len(page) // 2)
+                points = np.vstack([points[clear], corners[1:].mean(axis=0)])
+        self._add(Line2D(*points.T, solid_capstyle="butt", **stroke))
 
     def _boxes(self, boxes: Boxes) -> None:
         corners = boxes.sides[:, [0, 2, 1, 2, 1, 3, 0, 3]].reshape(-1, 4, 2)

@@ -114,7 +114,8 @@ class Page:
         if not self.places:
             # The page grows before a long legend or caption squeezes the plots to nothing.
             self._height = max(
-                self._height, sum(heights) + below + max(0.6 * self._height, _LEAST_EMS * em * len(scenes))
+                self._height,
+                sum(heights) + below + max(0.6 * self._height, _LEAST_EMS * em * len(scenes)),
             )
             sheet.set_figheight(self._height / 72)
         caption.set_position((gap / self._width, gap / self._height))

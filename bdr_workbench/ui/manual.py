@@ -1,4 +1,4 @@
-"""The manual: the pages under docs/, and the list of keys."""
+"""The manual: the pages under docs/."""
 
 from importlib import resources
 from pathlib import Path
@@ -10,7 +10,10 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWi
 from bdr_workbench.ui.widgets import column, described, row
 
 # Any other page follows these.
-_ORDER = ("tour", "window", "data-files", "models", "mathematics", "evaluation", "export")
+_ORDER = (
+    "tour", "window", "keys", "data-files", "models", "lessons", "mathematics", "evaluation",
+    "export", "command-line",
+)  # fmt: skip
 KEYS = "Mouse and keys"
 
 
@@ -18,8 +21,7 @@ def _pages() -> dict[str, Path]:
     """By title."""
     found = Path(str(resources.files("bdr_workbench.docs"))).glob("*.md")
     ordered = sorted(found, key=lambda p: ((*_ORDER, p.stem).index(p.stem), p.stem))
-    pages = {p.read_text("utf-8").partition("\n")[0].lstrip("# "): p for p in ordered}
-    return {**pages, KEYS: Path(str(resources.files("bdr_workbench.resources") / "keys.html"))}
+    return {p.read_text("utf-8").partition("\n")[0].lstrip("# "): p for p in ordered}
 
 
 class Manual(QDialog):

@@ -70,6 +70,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QToolButton:focus {{ border-color: {colours.accent}; }}
         QToolButton::menu-indicator {{ image: none; }}
         QStatusBar {{ border-top: 1px solid {theme.rule}; color: {theme.faint_ink}; }}
+        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QStatusBar::item {{ border: none; }}
         QSplitter::handle {{ background: {theme.rule}; }}
         QTabWidget::pane {{ border: none; }}

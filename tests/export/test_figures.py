@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 from matplotlib.path import Path as Outline
 from PIL import Image, ImageFilter, ImageSequence
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QFont, QImage, QPainter
 
 from bdr_workbench.errors import InputError
 from bdr_workbench.export import figures, layers
@@ -118,6 +118,9 @@ def on_screen(scene, size, ratio):
     image = QImage(*size, QImage.Format.Format_RGB888)
     image.fill(scene.theme.paper)
     with QPainter(image) as painter:
+        font = QFont("DejaVu Sans")
+        font.setPixelSize(13)
+        painter.setFont(font)
         limits = Window(scene.x.limits, scene.y.limits)
         ScenePainter(painter, limits, size, ratio, scene.theme).draw(scene.layers)
     return Image.frombytes(
@@ -157,7 +160,8 @@ def test_a_grey_figure_has_no_colour(analysis, printed, view):
 
 def test_grey_regions_differ_by_hatch_and_grey_curves_by_dashes(analysis):
     drawing = ElementTree.XML(Plate.of(analysis, "both").render(FigureStyle(look="grey"), "svg"))
-    assert len(list(drawing.iter(f"{SVG}pattern"))) == 3
+    hatches = {each.find(f"{SVG}path").get("d") for each in drawing.iter(f"{SVG}pattern")}
+    assert len(hatches) == 3
     lower = drawing.find(f".//{SVG}g[@id='axes_2']")
     curves = [p.get("style") for p in lower.iter(f"{SVG}path") if "#1a1a1a" in p.get("style", "")]
     assert len(curves) == len(set(curves)) == 3

@@ -81,7 +81,7 @@ def test_every_plot_on_screen_copies_to_the_clipboard(user, tab):
 def test_a_sweep_is_saved_as_a_gif_once_its_range_makes_sense(user, tmp_path, monkeypatch):
     monkeypatch.setattr(figures, "FRAMES", 5)
     user.trigger("exportSweep")
-    user.choose("figureSweep", user["figureSweep"].findText("prior of virginica"))
+    user["figureSweep"].setCurrentText("prior of virginica")
     enter(user, "figureTo", "2")
     user.click("figureSave")
     assert "between 0 and 1" in user["figureProblem"].text()

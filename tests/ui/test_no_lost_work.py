@@ -188,3 +188,5 @@ def test_f1_opens_a_manual_that_can_be_searched(user):
     user.press("manualSearch", Qt.Key.Key_Return)
     assert user["manualPage"].textCursor().selectedText() == "photocopier"
     assert user["manualPages"].currentItem().text() == "Export and projects"
+    user.trigger("keys")
+    assert user["manualPage"].toPlainText().startswith("Mouse and keys")
