@@ -12,13 +12,14 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
-from matplotlib.patches import FancyArrowPatch, PathPatch, Polygon, Rectangle
+from matplotlib.patches import PathPatch, Polygon, Rectangle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, BboxBase, BboxTransform, TransformedBbox
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.export.palette import Palette, Properties, leaves
 from bdr_workbench.model.project import Window
+from bdr_workbench.scenes.arrows import shaft_and_head
 from bdr_workbench.scenes.region_map import BOUNDARY_WIDTH, RegionMap
 from bdr_workbench.scenes.scene import (
     Area,
@@ -138,16 +139,13 @@ class _Pen:
         stroke = {"lw": line.width * self.pixel, **self.palette.line(line.colour, line.dashed)}
         points = line.points
         if line.arrow:
-            # A head has a size in points, so it is shaped on the page and taken back to the data.
-            to_page = self.placing + self.axes.transData
-            length = (6 + 2.5 * line.width) * self.pixel * self.axes.figure.dpi / 72
-            page = to_page.transform(points) @ [1, 1j]
-            if along := page[-1] - page[-2]:
-                head = page[-1] + np.array([0, -1 + 0.38j, -1 - 0.38j]) * length * along / abs(along)
-                corners = to_page.inverted().transform(np.column_stack([head.real, head.imag]))
-                self._add(Polygon(corners, fc=stroke["color"], lw=0))
-                clear = (abs(page - page[-1]) > length) | (np.arange(len(page)) < len(page) // 2)
-                points = np.vstack([points[clear], corners[1:].mean(axis=0)])
+            to_page, pixel = (
+                self.placing + self.axes.transData,
+                self.pixel * self.axes.figure.dpi / 72,
+            )
+            parts = shaft_and_head(to_page.transform(points), line.width, pixel)
+            points, head = map(to_page.inverted().transform, parts)
+            self._add(Polygon(head, fc=stroke["color"], lw=0))
         self._add(Line2D(*points.T, solid_capstyle="butt", **stroke))
 
     def _boxes(self, boxes: Boxes) -> None:
