@@ -1,5 +1,6 @@
 """Small helpers for messages."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -23,3 +24,8 @@ def counted(count: int, noun: str) -> str:
 def shortened(text: str, most: int) -> str:
     text = " ".join(text.splitlines())
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def markdown_text(text: str) -> str:
+    """Text that Markdown will show as typed."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)

@@ -17,9 +17,10 @@ from bdr_workbench.export.parameters import save_parameters
 from bdr_workbench.export.report import save_report
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.priors import Priors
-from bdr_workbench.model.project import Project, Range, Window
+from bdr_workbench.model.project import Project
 from bdr_workbench.model.project_file import read_project
 from bdr_workbench.model.source import Source
+from bdr_workbench.model.view import Range, Window
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.settings import OPTIONS, Settings
 

@@ -6,11 +6,11 @@ from functools import partial
 from bdr_workbench.controller.latest import Latest
 from bdr_workbench.controller.state import State
 from bdr_workbench.controller.worker import Worker
-from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.model import comparison
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.comparison import Candidate, Dial, Standing
+from bdr_workbench.progress import Progress
 from bdr_workbench.scenes.region_map import Pixels
 from bdr_workbench.scenes.scene import Figure
 from bdr_workbench.scenes.score_plots import tuning_scene

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bdr_workbench.controller.worker import Worker
-from bdr_workbench.datasets import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.figures import Plate, at_most, save_figure
 from bdr_workbench.export.files import file_format, refuse_input
@@ -18,6 +17,7 @@ from bdr_workbench.export.script import save_script
 from bdr_workbench.export.tables import save_texts
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.sweeping import Sweep
+from bdr_workbench.progress import Progress
 from bdr_workbench.scenes.scene import Figure
 
 if TYPE_CHECKING:

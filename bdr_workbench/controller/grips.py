@@ -15,8 +15,9 @@ from bdr_workbench.controller.view_edits import ViewEdits
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.marks import OwnRule
 from bdr_workbench.model.probe import is_placed, probe_position
-from bdr_workbench.model.project import Point, Project
+from bdr_workbench.model.project import Project
 from bdr_workbench.model.shaping import Shaper, is_shapeable
+from bdr_workbench.model.view import Point
 from bdr_workbench.scenes.own_rule import copy_of_bayes_rule, own_rule_of
 from bdr_workbench.scenes.trace import has_trace, trace_of
 

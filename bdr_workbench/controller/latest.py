@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 
 from bdr_workbench.controller.state import State
 from bdr_workbench.controller.worker import Worker
-from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
+from bdr_workbench.progress import Progress
 
 Value = TypeVar("Value")
 

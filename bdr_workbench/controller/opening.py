@@ -10,12 +10,12 @@ from bdr_workbench.controller.saving import Saving
 from bdr_workbench.controller.state import State, prepare
 from bdr_workbench.controller.worker import Worker
 from bdr_workbench.datasets import Imported, ImportFailed, load_example
-from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.problem import Problem
-from bdr_workbench.model.project import Project
+from bdr_workbench.model.project import ClassChoice, Project
 from bdr_workbench.model.source import Origin, project_among
+from bdr_workbench.progress import Progress
 
 
 class Opening:
@@ -25,7 +25,7 @@ class Opening:
         self.on_review: list[Callable[[Review], None]] = []
         self.on_opened: list[Callable[[tuple[Path, ...]], None]] = []
         # Is given the step that replaces the open project, to take once no work would be lost.
-        self.when_safe: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
+        self.when_safe: Callable[[Callable[[], object]], object] = lambda go_on: go_on()
         self.loader = Worker(state.post, state.announce)
         self._state, self._file = state, file
 
@@ -166,7 +166,10 @@ def _prepare_file(path: Path, progress: Progress) -> Results:
 def _prepare_like(project: Project, old: Analysis) -> Results:
     """Prepare a new reading of the same data, keeping the user's choices where they still apply."""
     same_label = project.roles.label == old.project.roles.label
-    fresh = prepare(replace(project, structure=old.project.structure) if same_label else project)
+    if same_label:
+        names = ClassChoice(names=old.project.classes.names)
+        project = replace(project, structure=old.project.structure, classes=names)
+    fresh = prepare(project)
     if not same_label or fresh.analysis.data.whole.class_names != old.data.whole.class_names:
         return prepare(
             replace(fresh.analysis.project, notes=old.project.notes), fresh.analysis.fitted

@@ -9,7 +9,7 @@ from bdr_workbench.controller.tools import Tools
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.generators import generated
 from bdr_workbench.model.painting import Painting, fresh_canvas, paintable, with_new_class
-from bdr_workbench.model.project import Point
+from bdr_workbench.model.view import Point
 from bdr_workbench.phrases import quoted
 
 _SPRAYED = 3  # points at each step of a stroke

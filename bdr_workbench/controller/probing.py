@@ -17,7 +17,7 @@ from bdr_workbench.model.probe import (
     probed_row,
     values_at,
 )
-from bdr_workbench.model.project import Point, Selection, Window
+from bdr_workbench.model.view import Point, Selection, Window
 from bdr_workbench.theory.scores import is_error
 
 

@@ -15,12 +15,12 @@ from bdr_workbench.datasets import (
     Table,
     choose_roles,
 )
-from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.data import Data
 from bdr_workbench.model.project import Project
 from bdr_workbench.model.source import Origin
 from bdr_workbench.phrases import counted
+from bdr_workbench.progress import Progress
 
 
 class Review:

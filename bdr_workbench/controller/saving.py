@@ -8,8 +8,9 @@ from bdr_workbench.controller.state import State
 from bdr_workbench.controller.worker import Worker
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.files import save_project
-from bdr_workbench.model.project import Gaze, Project
+from bdr_workbench.model.project import Project
 from bdr_workbench.model.source import Source
+from bdr_workbench.model.view import Gaze
 
 _QUICK_CELLS = 50_000  # a table this small is saved within a frame or two
 

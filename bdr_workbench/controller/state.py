@@ -8,7 +8,8 @@ from bdr_workbench.controller.worker import Post, Worker
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.fitted import Fitted
-from bdr_workbench.model.project import Gaze, Project
+from bdr_workbench.model.project import Project
+from bdr_workbench.model.view import Gaze
 from bdr_workbench.theory.families import FAMILIES
 
 _QUICK_FIT = 2_000_000  # rows × features²: a few milliseconds for each class

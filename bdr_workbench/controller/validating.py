@@ -7,7 +7,6 @@ from typing import Any
 from bdr_workbench.controller.comparing import Comparing
 from bdr_workbench.controller.latest import Latest
 from bdr_workbench.controller.state import State
-from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.folds import Plan, plan_of, with_fold_by
 from bdr_workbench.model.held_out import has_trial
@@ -20,9 +19,10 @@ from bdr_workbench.model.performance import (
     performance_of,
     positive_of,
 )
-from bdr_workbench.model.project import Point, Selection
 from bdr_workbench.model.scoreboard import Section, model_section, scoreboard
 from bdr_workbench.model.tallies import Tally
+from bdr_workbench.model.view import Point, Selection
+from bdr_workbench.progress import Progress
 from bdr_workbench.scenes.performance_views import PERFORMANCE_VIEWS
 from bdr_workbench.scenes.scene import Canvas, Figure
 from bdr_workbench.scenes.style import Theme

@@ -11,7 +11,7 @@ from bdr_workbench.errors import InputError
 from bdr_workbench.model.chart import DERIVED_AXES
 from bdr_workbench.model.plane import named
 from bdr_workbench.model.probe import has_all_features, parse_value, probe_values
-from bdr_workbench.model.project import PlaneKind, Point, Profile, View, Window
+from bdr_workbench.model.view import PlaneKind, Point, Profile, View, Window
 
 
 class ViewEdits:

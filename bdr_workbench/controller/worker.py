@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from bdr_workbench.datasets.layout import Progress
-from bdr_workbench.errors import Cancelled, checkpoint
+from bdr_workbench.errors import Cancelled
+from bdr_workbench.progress import Progress, checkpoint, unwatched
 
 Post = Callable[[Callable[[], None]], None]  # has the main thread call its argument
 Result = TypeVar("Result")
@@ -60,7 +60,7 @@ class Worker:
         self.cancel()
         job = _Job(self._generation, work, done, failed)
         if at_once or self._post is None:
-            self._attempt(job, lambda fraction, text: None)()
+            self._attempt(job, unwatched)()
             return
         self.activity = Activity(text)
         with self._lock:

@@ -12,7 +12,7 @@ from bdr_workbench.datasets.importing import (
     load_dataset,
 )
 from bdr_workbench.datasets.label_guess import label_candidates
-from bdr_workbench.datasets.layout import Choice, Layout, Option, Preview, Progress
+from bdr_workbench.datasets.layout import Choice, Layout, Option, Preview
 from bdr_workbench.datasets.new_rows import NewRows, read_new_rows
 from bdr_workbench.datasets.readers import FORMATS
 from bdr_workbench.datasets.roles import Roles, choose_roles
@@ -33,7 +33,6 @@ __all__ = [
     "NewRows",
     "Option",
     "Preview",
-    "Progress",
     "Roles",
     "Rows",
     "Table",

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bdr_workbench.datasets.layout import Findings, Progress
+from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.readers import names, read_file
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.datasets.wording import unique_names
+from bdr_workbench.progress import Progress
 
 _READING_SHARE = 0.95
 

@@ -14,13 +14,14 @@ from bdr_workbench.datasets.dataset import Dataset
 from bdr_workbench.datasets.files import read_files
 from bdr_workbench.datasets.identifiers import reason_to_set_aside
 from bdr_workbench.datasets.label_guess import looks_like_classes, name_score, ranked_labels
-from bdr_workbench.datasets.layout import Choice, Findings, Layout, Preview, Progress
+from bdr_workbench.datasets.layout import Choice, Findings, Layout, Preview
 from bdr_workbench.datasets.readers import read_source
 from bdr_workbench.datasets.roles import Key, Roles, choose_roles
 from bdr_workbench.datasets.table import Column, Table
 from bdr_workbench.datasets.text import Source
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import listed, quoted
+from bdr_workbench.progress import Progress
 
 File: TypeAlias = str | PathLike[str]
 Files: TypeAlias = File | Iterable[File]

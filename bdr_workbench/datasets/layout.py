@@ -1,12 +1,12 @@
 """How files become a table: the value that holds every guess, and the record of making them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeAlias, TypeVar
 
 from bdr_workbench.errors import InputError
+from bdr_workbench.progress import Progress, unwatched
 
-Progress: TypeAlias = Callable[[float, str], None]
 Setting: TypeAlias = str | int | bool
 Value = TypeVar("Value")
 
@@ -112,7 +112,7 @@ class Findings:
     """What an import has worked out so far. It outlives a failure, so the user can step in."""
 
     given: Layout = field(default_factory=Layout)
-    progress: Progress = lambda fraction, text: None
+    progress: Progress = unwatched
     assumptions: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     previews: list[Preview] = field(default_factory=list)

@@ -10,7 +10,7 @@ from bdr_workbench.datasets.files import read_files
 from bdr_workbench.datasets.joining import stack
 from bdr_workbench.datasets.label_guess import is_measured
 from bdr_workbench.datasets.labels import find_labels, in_order_of, label_in, with_label
-from bdr_workbench.datasets.layout import Expected, Findings, Layout, Progress
+from bdr_workbench.datasets.layout import Expected, Findings, Layout
 from bdr_workbench.datasets.limits import MAX_COLUMNS
 from bdr_workbench.datasets.naming import (
     is_parameter,
@@ -31,6 +31,7 @@ from bdr_workbench.datasets.table import Column, Table, text_column
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import counted, listed
+from bdr_workbench.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.datasets.dataset import are_numbers
 from bdr_workbench.datasets.limits import MAX_CLASSES
 from bdr_workbench.datasets.wording import spell_number

@@ -4,11 +4,11 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
+from bdr_workbench.caching import cached_property
 from bdr_workbench.datasets.limits import check_bytes
 from bdr_workbench.errors import InputError
 

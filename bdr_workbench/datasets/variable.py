@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bdr_workbench.caching import cached_property
 from bdr_workbench.datasets.cells import Cell, Origin, number_column, read_cells
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_array

@@ -7,15 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bdr_workbench.datasets import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.files import file_format, write_file
 from bdr_workbench.export.wording import full_caption
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.figure_style import CM_PER_INCH, FigureStyle
-from bdr_workbench.model.held_out import unwatched
 from bdr_workbench.model.sweeping import Sweep
 from bdr_workbench.phrases import listed
+from bdr_workbench.progress import Progress, unwatched
 from bdr_workbench.scenes.guides import section_guide
 from bdr_workbench.scenes.scene import Canvas, Figure, Scene
 from bdr_workbench.scenes.views import VIEWS, figure_of, main_view, shows_plane

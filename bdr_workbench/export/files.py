@@ -8,10 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from bdr_workbench.datasets import Progress
 from bdr_workbench.errors import InputError
-from bdr_workbench.model.held_out import unwatched
 from bdr_workbench.model.project import Project
+from bdr_workbench.progress import Progress, unwatched
 
 _drafts: set[Path] = set()  # files being written now
 
@@ -37,7 +36,7 @@ def refuse_input(path: Path, inputs: Iterable[Path]) -> None:
 def write_file(
     path: Path, content: bytes, inputs: Iterable[Path] = (), progress: Progress = unwatched
 ) -> None:
-    with _replacing(path, inputs) as stream:
+    with replacing(path, inputs) as stream:
         stream.write(content)
         progress(1.0, f"Writing {path.name}")  # the last moment to cancel
 
@@ -46,7 +45,7 @@ def save_project(project: Project, path: Path, progress: Progress = unwatched) -
     from bdr_workbench.model.project_file import write_project
 
     file_format(path, "A project", ["bdr"])
-    with _replacing(path, project.source.files) as stream:
+    with replacing(path, project.source.files) as stream:
         write_project(project, stream)
         progress(1.0, f"Saving {path.name}")
 
@@ -59,7 +58,7 @@ def discard_drafts() -> None:
 
 
 @contextmanager
-def _replacing(path: Path, inputs: Iterable[Path]) -> Iterator[IO[bytes]]:
+def replacing(path: Path, inputs: Iterable[Path]) -> Iterator[IO[bytes]]:
     """Write beside the target and rename, so that a failure leaves any old file as it was."""
     try:
         refuse_input(path, inputs)

@@ -18,7 +18,7 @@ from matplotlib.transforms import Affine2D, Bbox, BboxBase, BboxTransform, Trans
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.export.palette import Palette, Properties, leaves
-from bdr_workbench.model.project import Window
+from bdr_workbench.model.view import Window
 from bdr_workbench.scenes.arrows import shaft_and_head
 from bdr_workbench.scenes.region_map import BOUNDARY_WIDTH, RegionMap
 from bdr_workbench.scenes.scene import (

@@ -72,7 +72,7 @@ def add_legend(figure: Figure, keys: Sequence[Key], palette: Palette, room: floa
 def _handle(key: Key, palette: Palette, size: float) -> tuple[Artist, ...]:
     parts: list[Artist] = [Patch(**palette.area(key.patch))] if key.patch else []
     if key.line:
-        stroke = palette.line(key.line, palette.is_dashed(key.line) and not key.symbol)
+        stroke = palette.line(key.line, key.dashed)
         parts.append(Line2D([], [], lw=0.15 * size, **stroke))
     if key.symbol:
         style, factor = marker(key.symbol)

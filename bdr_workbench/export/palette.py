@@ -32,7 +32,7 @@ class Palette:
 
     def __init__(self, scenes: Sequence[Scene]) -> None:
         self._filled: set[Colour] = set()
-        self._stroked: dict[Colour, bool] = {}  # whether all lines of the colour are dashed
+        self._stroked: set[Colour] = set()
         for layer in leaves(layer for scene in scenes for layer in scene.layers):
             match layer:
                 case RegionMap() | Boxes():
@@ -40,9 +40,7 @@ class Palette:
                 case Area():
                     self._filled.add(layer.colour)
                 case Line():
-                    self._stroked[layer.colour] = (
-                        self._stroked.get(layer.colour, True) and layer.dashed
-                    )
+                    self._stroked.add(layer.colour)
 
     def plain(self, colour: Colour) -> Colour:
         return colour
@@ -63,9 +61,6 @@ class Palette:
 
     def line(self, colour: Colour, dashed: bool = False) -> Properties:
         return {"color": self.plain(colour), "linestyle": (0, (4, 3)) if dashed else "-"}
-
-    def is_dashed(self, colour: Colour) -> bool:
-        return self._stroked.get(colour, False)
 
     def marker(self, fill: Colour | None, edge: Colour | None) -> Properties:
         face, rim = (self.plain(colour) if colour else "none" for colour in (fill, edge))
@@ -138,5 +133,5 @@ class GreyPalette(Palette):
         def among(colours: Iterable[Colour]) -> Colour | None:
             return next((c for c in colours if self._numbers.get(c, -1) == number), None)
 
-        patch, line = among(filter(self.hatch, sorted(self._filled))), among(self._stroked)
+        patch, line = among(filter(self.hatch, sorted(self._filled))), among(sorted(self._stroked))
         return replace(key, patch=key.patch or patch, line=key.line or line)

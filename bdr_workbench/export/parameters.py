@@ -11,12 +11,11 @@ import msgspec
 import numpy as np
 
 from bdr_workbench.arrays import Floats
-from bdr_workbench.datasets import Progress
 from bdr_workbench.export.files import file_format, write_file
 from bdr_workbench.export.wording import chosen_settings, model_words, priors_title
 from bdr_workbench.formulas.card import number
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.held_out import unwatched
+from bdr_workbench.progress import Progress, unwatched
 from bdr_workbench.theory.density import ParameterTable
 
 FORMATS = {"json": "JSON", "mat": "MATLAB and Octave", "tex": "LaTeX tables"}

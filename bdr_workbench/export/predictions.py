@@ -8,13 +8,14 @@ import msgspec
 import numpy as np
 
 from bdr_workbench.arrays import Floats
-from bdr_workbench.datasets import Column, Progress, Table
+from bdr_workbench.datasets import Column, Table
 from bdr_workbench.datasets.table import text_column
 from bdr_workbench.datasets.wording import unique_names
-from bdr_workbench.export.files import _replacing
+from bdr_workbench.export.files import replacing
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.loss_text import spreadsheet_text
 from bdr_workbench.model.predictions import predict
+from bdr_workbench.progress import Progress, unwatched
 
 _BATCH_CELLS = 2**16
 # A spreadsheet set up for another country also splits at semicolons and tabs.
@@ -23,16 +24,16 @@ _DECIDING_SHARE = 0.6
 
 
 def save_predictions(
-    analysis: Analysis, paths: Sequence[Path], output: Path, progress: Progress | None = None
+    analysis: Analysis, paths: Sequence[Path], output: Path, progress: Progress = unwatched
 ) -> tuple[str, ...]:
     """Write the rule's verdict on each row of the files, and return notes on how it was reached."""
-    report, share = progress or _ignore, _DECIDING_SHARE
-    predictions = predict(analysis, paths, lambda done, text: report(share * done, text))
+    share = _DECIDING_SHARE
+    predictions = predict(analysis, paths, lambda done, text: progress(share * done, text))
     save_columns(
         predictions.table.columns,
         output,
         (*paths, *analysis.project.source.files),
-        lambda done, text: report(share + (1 - share) * done, text),
+        lambda done, text: progress(share + (1 - share) * done, text),
     )
     return predictions.notes
 
@@ -51,23 +52,19 @@ def save_columns(
     columns: Sequence[Column],
     output: Path,
     inputs: Iterable[Path] = (),
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> None:
     """Write named columns of one length, with every digit and with no text as a formula."""
-    report, count = progress or _ignore, len(columns[0])
+    count = len(columns[0])
     header = ",".join(_quoted([spreadsheet_text(column.name) for column in columns]))
     # Excel needs the mark to read UTF-8, and some programs trip over it, so only then is it there.
     is_ascii = header.isascii() and all("".join(c.texts or c.template).isascii() for c in columns)
     step = 1 + _BATCH_CELLS // len(columns)
-    with _replacing(output, inputs) as stream:
+    with replacing(output, inputs) as stream:
         stream.write(f"{header}\n".encode("utf-8" if is_ascii else "utf-8-sig"))
         for start in range(0, count, step):
-            report(start / count, f"Writing {output.name}")
+            progress(start / count, f"Writing {output.name}")
             stream.write(_lines(columns, slice(start, start + step)).encode())
-
-
-def _ignore(fraction: float, text: str) -> None:
-    pass
 
 
 def _lines(columns: Sequence[Column], rows: slice) -> str:

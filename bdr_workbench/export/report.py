@@ -1,7 +1,6 @@
 """The whole analysis as one HTML page that needs no other file. The template escapes all text."""
 
 import base64
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -12,7 +11,6 @@ from xml.etree.ElementTree import tostring
 
 import numpy as np
 
-from bdr_workbench.datasets import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.export import wording
 from bdr_workbench.export.figures import BOTH, Plate
@@ -23,11 +21,12 @@ from bdr_workbench.formulas.copying import latex_of
 from bdr_workbench.formulas.sheet import Sheet
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.figure_style import FigureStyle
-from bdr_workbench.model.held_out import unwatched
 from bdr_workbench.model.live_text import filled_in
 from bdr_workbench.model.numbers import short_number
 from bdr_workbench.model.performance import performance_of
 from bdr_workbench.model.scoreboard import model_section, scoreboard
+from bdr_workbench.phrases import markdown_text
+from bdr_workbench.progress import Progress, unwatched
 from bdr_workbench.scenes.views import VIEWS, main_view
 
 _RULE_VIEWS = ("belief", "chain", "templates")
@@ -163,9 +162,7 @@ def _notes(results: Results) -> str:
     """Markdown as safe HTML: with no tags of its own, and no image to fetch."""
     from markdown_it import MarkdownIt
 
-    text = filled_in(
-        results.analysis.project.notes, results, lambda t: re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", t)
-    )
+    text = filled_in(results.analysis.project.notes, results, markdown_text)
     return str(MarkdownIt("js-default").disable("image").render(text))
 
 

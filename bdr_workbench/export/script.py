@@ -10,15 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from bdr_workbench.datasets import Dataset, Progress
+from bdr_workbench.datasets import Dataset
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.files import file_format, save_project, write_file
 from bdr_workbench.export.wording import chosen_settings, loss_words, model_words, priors_words
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.figure_style import FigureStyle
-from bdr_workbench.model.held_out import unwatched
 from bdr_workbench.model.loss_text import default_action_names, is_number
-from bdr_workbench.model.project import Gaze, Project, Structure, View
+from bdr_workbench.model.project import Project, Structure
+from bdr_workbench.model.view import Gaze, View
+from bdr_workbench.progress import Progress, unwatched
 from bdr_workbench.scenes.views import main_view
 
 _LINE = 88

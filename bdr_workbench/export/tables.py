@@ -5,11 +5,10 @@ import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from bdr_workbench.datasets import Progress
 from bdr_workbench.datasets.dataset import PLAIN_NUMBER
 from bdr_workbench.export.files import write_file
-from bdr_workbench.model.held_out import unwatched
 from bdr_workbench.model.loss_text import spreadsheet_text
+from bdr_workbench.progress import Progress, unwatched
 
 
 def save_texts(

@@ -1,11 +1,11 @@
 """The observation that the cards are about, and what follows from it before any prior or loss."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats
+from bdr_workbench.caching import cached_property
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.by_hand import gaussian_part
 from bdr_workbench.model.probe import Observation

@@ -1,5 +1,6 @@
 """Which cards apply to a project, the most specific first."""
 
+from bdr_workbench.caching import Memo
 from bdr_workbench.formulas.card import Card
 from bdr_workbench.formulas.discrete_cards import chain_card, correct_card
 from bdr_workbench.formulas.evidence import Evidence
@@ -9,7 +10,6 @@ from bdr_workbench.formulas.situation import Situation
 from bdr_workbench.formulas.threshold_cards import gap_card, ratio_card
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.explanation import explain
-from bdr_workbench.model.memo import Memo
 from bdr_workbench.theory.markov import forecast
 
 

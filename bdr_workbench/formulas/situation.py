@@ -1,11 +1,11 @@
 """The rule at the probed point: what every card is made from."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats
+from bdr_workbench.caching import cached_property
 from bdr_workbench.formulas.card import Text
 from bdr_workbench.formulas.evidence import Evidence
 from bdr_workbench.formulas.program import Program, numbered

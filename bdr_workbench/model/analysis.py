@@ -1,19 +1,20 @@
 """The stages that follow priors and loss: posteriors → risks → decisions → scores."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.caching import Memo, cached_property
 from bdr_workbench.datasets import Rows
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.cases import Cases
 from bdr_workbench.model.chart import DERIVED_AXES, MOST_DRAWN
 from bdr_workbench.model.fitted import Fitted
 from bdr_workbench.model.plane import Plane, chart_inputs
-from bdr_workbench.model.project import PlaneKind, Point, Project, Split, View, Window
+from bdr_workbench.model.project import Project, Split
 from bdr_workbench.model.source import Source
+from bdr_workbench.model.view import PlaneKind, Point, View, Window
 from bdr_workbench.phrases import counted, listed
 from bdr_workbench.theory.closed_forms import MOST_ENUMERATED, Cells, enumerate_cells
 from bdr_workbench.theory.dominance import never_chosen
@@ -46,7 +47,7 @@ class Analysis:
     """A project applied to its densities."""
 
     def __init__(self, project: Project, fitted: Fitted | None = None) -> None:
-        self.project = project
+        self.project, self.memo = project, Memo()
         self.fitted = fitted or Fitted(project.fit_request)
         self.data = self.fitted.data
         self.dataset = self.data.dataset

@@ -10,12 +10,11 @@ from bdr_workbench.arrays import Integers
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.marks import Matrix
 from bdr_workbench.theory.density import Density
-from bdr_workbench.theory.families.gaussian import GAUSSIAN_FAMILIES, Shape, _typed_covariance
+from bdr_workbench.theory.families.gaussian import SHAPES, checked_covariance
 from bdr_workbench.theory.normal import Gaussians
 from bdr_workbench.theory.product import Product
 
 Parameter = Literal["mean", "covariance"]
-SHAPES: dict[str, Shape] = {f.name: f.fit.args[0] for f in GAUSSIAN_FAMILIES}  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -74,5 +73,5 @@ def adjusted(
             means[index, estimate.informative] = edit.values[0]
         else:
             owner, matrix = edit.owner or "all classes", np.array(edit.values)
-            covariances[index % len(covariances)] = _typed_covariance(SHAPES[model], owner, matrix)
+            covariances[index % len(covariances)] = checked_covariance(SHAPES[model], owner, matrix)
     return replace(estimate, means=means, covariances=tuple(covariances))

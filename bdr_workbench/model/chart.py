@@ -1,14 +1,13 @@
 """Where the rows lie on the axes of a picture. No model is involved."""
 
-from functools import cached_property
-
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.caching import Memo, cached_property
 from bdr_workbench.datasets import Feature
 from bdr_workbench.model.data import Data
-from bdr_workbench.model.memo import Memo
-from bdr_workbench.model.project import PlaneKind, Selection, Split, Window
+from bdr_workbench.model.project import Split
+from bdr_workbench.model.view import PlaneKind, Selection, Window
 from bdr_workbench.theory.projection import Projection, derived_axes
 from bdr_workbench.theory.separation import balanced_rows
 

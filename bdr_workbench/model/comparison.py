@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.fitted import Fitted
 from bdr_workbench.model.folds import Plan, method_objection, plan_of
-from bdr_workbench.model.held_out import Trial, trial_of, unwatched
+from bdr_workbench.model.held_out import Trial, trial_of
 from bdr_workbench.model.numbers import short_number
 from bdr_workbench.model.performance import Performance
 from bdr_workbench.model.project import Project
+from bdr_workbench.progress import Progress, unwatched
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.settings import OPTIONS, Settings
 

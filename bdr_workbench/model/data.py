@@ -1,16 +1,15 @@
 """The rows that a request describes: its classes, its features, and what gets one decision."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.caching import Memo, cached_property
 from bdr_workbench.datasets import Dataset, Feature, Rows, Table, build_dataset
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.cases import Cases
 from bdr_workbench.model.declared import declared_dataset
-from bdr_workbench.model.memo import Memo
 from bdr_workbench.model.project import FitRequest, Split
 from bdr_workbench.model.sequences import lagged_table
 from bdr_workbench.phrases import counted

@@ -12,9 +12,10 @@ from bdr_workbench.model.by_hand import HandSet
 from bdr_workbench.model.figure_style import FigureStyle
 from bdr_workbench.model.priors import Priors
 from bdr_workbench.model.problem import Problem
-from bdr_workbench.model.project import ClassChoice, Project, Selection, Split, Structure, View
+from bdr_workbench.model.project import ClassChoice, Project, Split, Structure
 from bdr_workbench.model.source import Source
 from bdr_workbench.model.validation import Validation
+from bdr_workbench.model.view import Selection, View
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.settings import Settings
 

@@ -1,12 +1,11 @@
 """The stages that no loss, prior or view changes: data → densities → log densities."""
 
 from dataclasses import replace
-from functools import cached_property
 
 from bdr_workbench.arrays import Floats
+from bdr_workbench.caching import Memo, cached_property
 from bdr_workbench.model.by_hand import HandSet, adjusted, gaussian_part, in_force
 from bdr_workbench.model.data import Data
-from bdr_workbench.model.memo import Memo
 from bdr_workbench.model.project import FitRequest, Split
 from bdr_workbench.theory.density import Density, Family
 from bdr_workbench.theory.families import FAMILIES, family_for

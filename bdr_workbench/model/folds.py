@@ -9,13 +9,11 @@ import numpy as np
 from bdr_workbench.arrays import Booleans, Integers
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.memory import Memory
 from bdr_workbench.model.project import Project, Split
 from bdr_workbench.model.validation import Method
 from bdr_workbench.phrases import quoted
 
 _REFITTING = ("hold-out", "folds", "leave-one-out")
-_units = Memory(2)
 
 
 @dataclass(frozen=True)
@@ -171,4 +169,4 @@ def _units_of(analysis: Analysis) -> tuple[Integers, Integers, Integers]:
         number[judged] = np.arange(len(judged))
         return number[leaders], number[leaders[case_leaders]], cases.members.labels[judged]
 
-    return _units.recall(analysis.data, name, by_column)
+    return analysis.data.memo.get("units", name, by_column, most=2)

@@ -6,7 +6,7 @@ import numpy as np
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.datasets import Feature
-from bdr_workbench.model.project import Point, Range, Window
+from bdr_workbench.model.view import Point, Range, Window
 from bdr_workbench.theory.density import Density
 
 _MARGIN = 0.08

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
-from bdr_workbench.datasets.layout import Progress
+from bdr_workbench.caching import Memo
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.folds import Fold, Plan, folds_of
-from bdr_workbench.model.memory import Memory
 from bdr_workbench.model.priors import PriorMode
 from bdr_workbench.phrases import listed
+from bdr_workbench.progress import Progress, unwatched
 from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.groups import sum_by_group
 from bdr_workbench.theory.leave_one_out import held_out_log_density
@@ -22,15 +22,10 @@ from bdr_workbench.theory.rule import is_zero, log_of
 
 _SLOW_BLOCK = 2000  # rows judged between two chances to cancel
 _TIMED_FOLDS = 4
-_trials = Memory(4)
 
 
 class TooSlow(InputError):
     """Refits that would take longer than the caller cares to wait."""
-
-
-def unwatched(fraction: float, text: str) -> None:
-    """The progress of work that nobody follows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +36,7 @@ class Trial:
     fit_of: Integers | None = None  # per judged case
     notes: tuple[str, ...] = ()
     seconds: float = 0.0  # for all refits at the median pace, which leaves out a first import
-    _evidence: dict[PriorMode, tuple[Floats, int]] = field(default_factory=dict, init=False)
+    memo: Memo = field(default_factory=Memo, init=False)
 
     def evidence(self, mode: PriorMode, priors: Floats) -> tuple[Floats, int]:
         """Log densities that, under the whole sample's priors, give each refit's own posteriors.
@@ -50,17 +45,20 @@ class Trial:
         """
         if self.counts is None or self.fit_of is None or mode == "custom":
             return self.log_density, 0
-        if mode not in self._evidence:
-            weights = self.counts if mode == "sample" else self.counts > 0
+        counts, fit_of = self.counts, self.fit_of
+
+        def shifted() -> tuple[Floats, int]:
+            weights = counts if mode == "sample" else counts > 0
             shifts = log_of(weights / np.where(priors > 0, priors, 1.0)[:, None])
-            logs = (shifts - shifts.max(axis=0)).take(self.fit_of, axis=1)
+            logs = (shifts - shifts.max(axis=0)).take(fit_of, axis=1)
             lost = np.flatnonzero(is_zero(self.log_density.max(axis=0)))
             ruled_out = self.log_density[:, lost] == -np.inf
             fallback = np.where(ruled_out & ~ruled_out.all(axis=0), -np.inf, logs[:, lost])
             logs += self.log_density
             logs[:, lost] = fallback
-            self._evidence[mode] = logs, len(lost)
-        return self._evidence[mode]
+            return logs, len(lost)
+
+        return self.memo.get("evidence", mode, shifted)
 
     def part(self, chosen: Booleans) -> "Trial":
         fit_of = None if self.fit_of is None else self.fit_of[chosen]
@@ -68,7 +66,7 @@ class Trial:
 
 
 def has_trial(analysis: Analysis, plan: Plan) -> bool:
-    return _trials.holds(analysis.fitted, plan)
+    return analysis.fitted.memo.has("trial", plan)
 
 
 def trial_of(
@@ -86,7 +84,7 @@ def trial_of(
             analysis, folds_of(analysis, plan), plan.folds, progress, patience
         )
 
-    return _trials.recall(analysis.fitted, plan, make)
+    return analysis.fitted.memo.get("trial", plan, make, most=4)
 
 
 def refitted(

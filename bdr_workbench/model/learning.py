@@ -5,24 +5,24 @@ from collections.abc import Iterator
 import numpy as np
 
 from bdr_workbench.arrays import Floats
-from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.folds import Fold, Plan, even_picks, folds_of, plan_of, stratified_order
-from bdr_workbench.model.held_out import Trial, refitted, unwatched
-from bdr_workbench.model.memory import Memory
+from bdr_workbench.model.held_out import Trial, refitted
 from bdr_workbench.model.performance import Performance
+from bdr_workbench.progress import Progress, unwatched
 
 _SIZES = 8
 _FEWEST_EACH = 3  # cases of each class, on average, in the smallest fit
 _MOST_JUDGED = 4000  # in one fold
-_trials = Memory()
 
 
 def learning_curve(analysis: Analysis, progress: Progress = unwatched) -> Floats:
     """Size × (cases fitted to, risk on held-out cases, risk on the fitted ones)."""
     plan = plan_of(analysis, "folds")
-    trials = _trials.recall(analysis.fitted, plan, lambda: list(_fits(analysis, plan, progress)))
+    trials = analysis.fitted.memo.get(
+        "learning", plan, lambda: list(_fits(analysis, plan, progress))
+    )
     risks = [
         [size, *(Performance(analysis, plan, each).risk for each in pair)] for size, *pair in trials
     ]

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
+from bdr_workbench.caching import cached_property
 from bdr_workbench.model.analysis import Results
 from bdr_workbench.model.explanation import Explanation, explain
 from bdr_workbench.model.folds import plan_of

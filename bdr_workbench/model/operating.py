@@ -4,12 +4,9 @@ import numpy as np
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.errors import InputError
-from bdr_workbench.model.memory import Memory
 from bdr_workbench.model.performance import Performance
 from bdr_workbench.theory.curves import Roc, miss_scores
 from bdr_workbench.theory.loss import LARGEST_LOSS
-
-_paths = Memory()
 
 
 def operating_point(performance: Performance) -> tuple[float, float]:
@@ -21,8 +18,8 @@ def operating_point(performance: Performance) -> tuple[float, float]:
 def path_of(performance: Performance) -> Roc:
     """Where the rule works as the cost of a miss varies. With two actions it is the ROC."""
     loss, positive = np.minimum(_without_misses(performance), LARGEST_LOSS), performance.positive
-    return _paths.recall(
-        performance.trial,
+    return performance.trial.memo.get(
+        "path",
         (performance.analysis.project.priors, positive, loss.tobytes()),
         lambda: Roc.of(
             miss_scores(performance.belief, loss, positive), performance.labels == positive

@@ -12,8 +12,9 @@ from bdr_workbench.datasets.limits import MAX_CLASSES
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.declared import declared_table
-from bdr_workbench.model.project import Point, Project, Structure, View
+from bdr_workbench.model.project import Project, Structure
 from bdr_workbench.model.source import Source
+from bdr_workbench.model.view import Point, View
 from bdr_workbench.theory.families import FAMILIES
 
 MOST_PAINTED = 20_000

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from bdr_workbench.model.data import Data
-from bdr_workbench.model.project import MOST_PAIR_FEATURES
+from bdr_workbench.model.view import MOST_PAIR_FEATURES
 from bdr_workbench.theory.separation import Separability
 
 Pair = tuple[int, int]

@@ -1,17 +1,16 @@
 """How good the rule is: its scores on the judged rows, and its risk if the model is true."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
-from bdr_workbench.datasets.layout import Progress
+from bdr_workbench.caching import cached_property
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.folds import Plan, plan_of
-from bdr_workbench.model.held_out import Trial, trial_of, unwatched
-from bdr_workbench.model.memory import Memory
+from bdr_workbench.model.held_out import Trial, trial_of
+from bdr_workbench.progress import Progress, unwatched
 from bdr_workbench.theory import curves
 from bdr_workbench.theory.loss import zero_one
 from bdr_workbench.theory.model_risk import ModelRisk, RiskModel, Separation, gaussian_separation
@@ -25,9 +24,6 @@ from bdr_workbench.theory.scores import (
     score,
     share,
 )
-
-_performances, _risk_models = Memory(2), Memory()
-_model_risks, _rocs, _notes, _probability_scores = (Memory() for _ in range(4))
 
 
 def performance_of(
@@ -45,10 +41,11 @@ def performance_of(
     settled = plan or plan_of(analysis)
     if objection := nothing_to_judge(analysis):
         raise InputError(objection)
-    return _performances.recall(
-        analysis,
+    return analysis.memo.get(
+        "performance",
         settled,
         lambda: Performance(analysis, settled, trial_of(analysis, settled, progress, patience)),
+        most=2,
     )
 
 
@@ -73,14 +70,14 @@ def model_risk_of(analysis: Analysis) -> ModelRisk | None:
     draws = analysis.data.cases["training"].size
     if not has_model_risk(analysis):
         return None
-    model = _risk_models.recall(
-        fitted,
+    model = fitted.memo.get(
+        "risk model",
         None,
         lambda: RiskModel(fitted.density, len(sample.features), len(sample.classes), draws),
     )
     key = analysis.priors.tobytes(), analysis.loss
-    return _model_risks.recall(
-        fitted, key, lambda: model.risk(analysis.priors, analysis.loss.values)
+    return fitted.memo.get(
+        "model risk", key, lambda: model.risk(analysis.priors, analysis.loss.values)
     )
 
 
@@ -135,7 +132,7 @@ class Performance:
             any_decisions = np.zeros(len(self.analysis.rows), dtype=np.int16)
             return self.analysis.scored(any_decisions, self._unexplained).notes
 
-        return self.trial.notes + _notes.recall(self.trial, self._unexplained, about_the_rows)
+        return self.trial.notes + self.trial.memo.get("notes", self._unexplained, about_the_rows)
 
     @cached_property
     def training(self) -> "Performance | None":
@@ -187,8 +184,8 @@ class Performance:
 
     @cached_property
     def log_loss_and_brier(self) -> tuple[float, float]:
-        return _probability_scores.recall(
-            self.trial,
+        return self.trial.memo.get(
+            "scores",
             self.analysis.project.priors,
             lambda: probability_scores(self.belief, self.labels, self._row_weights),
         )
@@ -198,8 +195,8 @@ class Performance:
         """None unless the rows hold both the positive class and another."""
         if not 0 < self.scores.counts[self.positive] < self.scores.rows:
             return None
-        return _rocs.recall(
-            self.trial,
+        return self.trial.memo.get(
+            "roc",
             (self.analysis.project.priors, self.positive),
             lambda: curves.Roc.of(
                 curves.log_odds(self.belief, self.positive), self.labels == self.positive

@@ -1,16 +1,15 @@
 """The rule on the axes of a picture: for their features alone, or a slice of the whole rule."""
 
-from functools import cached_property
-
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.caching import Memo, cached_property
 from bdr_workbench.model.by_hand import gaussian_part
 from bdr_workbench.model.chart import DERIVED_AXES, Chart
 from bdr_workbench.model.fitted import Fitted
 from bdr_workbench.model.framing import default_section, padded_range
-from bdr_workbench.model.memo import Memo
-from bdr_workbench.model.project import Point, Range, Split, Values, View, Window
+from bdr_workbench.model.project import Split
+from bdr_workbench.model.view import Point, Range, Values, View, Window
 from bdr_workbench.theory.density import Density, simulated
 from bdr_workbench.theory.grid import TILE, DensityGrid
 from bdr_workbench.theory.slices import sliced

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
-from bdr_workbench.datasets import Column, NewRows, Progress, Table, read_new_rows
+from bdr_workbench.datasets import Column, NewRows, Table, read_new_rows
 from bdr_workbench.datasets.build import encode
 from bdr_workbench.datasets.recoding import recode
 from bdr_workbench.datasets.table import text_column
@@ -15,6 +15,7 @@ from bdr_workbench.datasets.wording import unique_names
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.phrases import counted, quoted
+from bdr_workbench.progress import Progress, unwatched
 from bdr_workbench.theory.groups import sum_by_group
 from bdr_workbench.theory.rule import conditional_risk, decide, posterior
 
@@ -28,15 +29,14 @@ class Predictions:
 
 
 def predict(
-    analysis: Analysis, paths: Sequence[Path], progress: Progress | None = None
+    analysis: Analysis, paths: Sequence[Path], progress: Progress = unwatched
 ) -> Predictions:
     """A row for each row of the files, in their order."""
-    report = progress or (lambda fraction, text: None)
-    new = _read(analysis, paths, lambda fraction, text: report(fraction / 2, text))
+    new = _read(analysis, paths, lambda fraction, text: progress(fraction / 2, text))
     values, notes = (_histories if analysis.data.order else _features)(analysis, new)
     logs: Floats = np.empty((len(analysis.classes), len(values)))
     for start in range(0, len(values), _BLOCK):
-        report((1 + start / len(values)) / 2, "Deciding")
+        progress((1 + start / len(values)) / 2, "Deciding")
         block = slice(start, start + _BLOCK)
         logs[:, block] = analysis.fitted.density.log_density(values[block])
     groups, group_notes = _groups(analysis, new)

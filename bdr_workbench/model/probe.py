@@ -2,17 +2,17 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.datasets import Feature
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import exact_number, parse_number, short_number
 from bdr_workbench.model.plane import by_name
-from bdr_workbench.model.project import Point
+from bdr_workbench.model.view import Point
 from bdr_workbench.phrases import counted, listed, shortened
 from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.groups import sum_by_group

@@ -5,7 +5,8 @@ from dataclasses import replace
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.marks import renamed
-from bdr_workbench.model.project import ClassChoice, Project, View
+from bdr_workbench.model.project import ClassChoice, Project
+from bdr_workbench.model.view import View
 from bdr_workbench.phrases import quoted
 
 

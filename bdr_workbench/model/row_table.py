@@ -10,7 +10,7 @@ from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.datasets import Column
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.numbers import exact_number, number_from_log, short_number
-from bdr_workbench.model.project import Selection
+from bdr_workbench.model.view import Selection
 from bdr_workbench.phrases import counted
 from bdr_workbench.theory.rule import conditional_risk, posterior
 from bdr_workbench.theory.scores import is_error

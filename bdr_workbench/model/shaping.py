@@ -7,11 +7,12 @@ import numpy as np
 from bdr_workbench.arrays import Floats
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.by_hand import SHAPES, HandSet, Parameter, gaussian_part, varying_names
+from bdr_workbench.model.by_hand import HandSet, Parameter, gaussian_part, varying_names
 from bdr_workbench.model.chart import DERIVED_AXES
 from bdr_workbench.model.marks import as_matrix
 from bdr_workbench.model.project import Project
 from bdr_workbench.phrases import quoted
+from bdr_workbench.theory.families.gaussian import SHAPES
 
 ELLIPSE_DEVIATIONS = 2
 PARAMETERS: tuple[Parameter, ...] = ("mean", "covariance")  # in the order of a class's tables

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from bdr_workbench.datasets import Imported, Layout, Table, import_files, import_text
-from bdr_workbench.datasets.layout import Progress
 from bdr_workbench.errors import InputError
+from bdr_workbench.progress import Progress
 
 
 def project_among(paths: Sequence[Path]) -> Path | None:

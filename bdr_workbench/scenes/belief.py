@@ -7,7 +7,7 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.explanation import explain
 from bdr_workbench.model.numbers import short_number
 from bdr_workbench.model.probe import is_placed
-from bdr_workbench.model.project import Range, Window
+from bdr_workbench.model.view import Range, Window
 from bdr_workbench.phrases import counted, listed, shortened
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.captions import sentences

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.model.performance import Performance
-from bdr_workbench.model.project import Range
+from bdr_workbench.model.view import Range
 from bdr_workbench.phrases import counted
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.scene import Axis, Key, Layer, Line, Markers, Scene
@@ -26,7 +26,8 @@ class Chart:
         self._add(Line(thinned(np.asarray(points, float)), colour, width), Key(name, line=colour))
 
     def guide(self, name: str, points: ArrayLike, colour: Colour) -> None:
-        self._add(Line(np.asarray(points, float), colour, 1.2, dashed=True), Key(name, line=colour))
+        line = Line(np.asarray(points, float), colour, 1.2, dashed=True)
+        self._add(line, Key(name, line=colour, dashed=True))
 
     def dots(
         self, name: str, points: ArrayLike, colour: Colour, symbol: str = "circle", size: float = 7

@@ -5,7 +5,7 @@ import numpy as np
 from bdr_workbench.arrays import Floats
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import short_number
-from bdr_workbench.model.project import Window
+from bdr_workbench.model.view import Window
 from bdr_workbench.phrases import counted, shortened
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.scene import (

@@ -5,7 +5,7 @@ import numpy as np
 from bdr_workbench.arrays import Floats
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import digits_to_tell_apart, short_number
-from bdr_workbench.model.project import Range
+from bdr_workbench.model.view import Range
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.captions import correct_caption, points_caption, rule_caption, sentences
 from bdr_workbench.scenes.cells import cell_labels

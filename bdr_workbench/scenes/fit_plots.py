@@ -5,6 +5,7 @@ import numpy as np
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.fit_checks import checked_feature, distance_quantiles, histograms
+from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.charts import Chart, padded
 from bdr_workbench.scenes.scene import Axis, Boxes, Canvas, Scene
@@ -31,7 +32,7 @@ def histogram_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         chart.curve("", [[edges[0], floor], [edges[-1], floor]], theme.rule, 1.0)
         fitted = np.column_stack([found.places, floor + np.minimum(_LANE * expected / top, 0.98)])
         (chart.dots if found.discrete else chart.curve)("", fitted, look.colour)
-        ticks.append((floor + 0.4, parts.shortened(look.name, 14)))
+        ticks.append((floor + 0.4, shortened(look.name, 14)))
     return chart.scene(
         parts.feature_axis(feature, (float(edges[0]), float(edges[-1]))),
         Axis("", (-0.04 - len(ticks), 0.0), tuple(ticks[:: len(ticks) // 27 + 1])),
@@ -48,7 +49,7 @@ def quantile_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     across = padded(every[:, 0])
     chart.guide("Gaussian", np.column_stack([across, across]), theme.faint_ink)
     for points, look in zip(pairs, parts.looks(analysis, analysis.classes, theme), strict=True):
-        chart.dots(parts.shortened(look.name, 32), points, look.colour, look.symbol or "circle")
+        chart.dots(shortened(look.name, 32), points, look.colour, look.symbol or "circle")
     return chart.scene(
         Axis("distance expected of a Gaussian (χ quantile)", across),
         Axis("Mahalanobis distance from the class's mean", padded(every)),

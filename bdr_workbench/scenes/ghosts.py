@@ -7,7 +7,7 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.marks import Ghost, as_matrix, expected_loss
 from bdr_workbench.model.numbers import short_number
 from bdr_workbench.model.plane import pixel_grid
-from bdr_workbench.model.project import Range
+from bdr_workbench.model.view import Range
 from bdr_workbench.scenes.parts import upright
 from bdr_workbench.scenes.region_map import RegionMap
 from bdr_workbench.scenes.scene import Key, Line, Overlay, Steady

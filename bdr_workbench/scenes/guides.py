@@ -5,7 +5,7 @@ import numpy as np
 from bdr_workbench.arrays import Floats
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.probe import is_placed, probe_position, probed_observation
-from bdr_workbench.model.project import Range
+from bdr_workbench.model.view import Range
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.scene import Key, Layer, Line, Markers, Overlay, Text
 from bdr_workbench.scenes.style import Theme

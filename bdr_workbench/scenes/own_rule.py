@@ -6,7 +6,7 @@ from bdr_workbench.arrays import Floats
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.marks import OwnRule, expected_loss
 from bdr_workbench.model.numbers import short_number
-from bdr_workbench.model.project import Range
+from bdr_workbench.model.view import Range
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.scene import Area, Key, Layer, Markers, Overlay
 from bdr_workbench.scenes.style import Theme, blend

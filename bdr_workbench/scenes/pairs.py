@@ -6,15 +6,15 @@ from functools import partial
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
-from bdr_workbench.errors import checkpoint
+from bdr_workbench.caching import Memo
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.chart import spread_in_cells
 from bdr_workbench.model.framing import padded_range
-from bdr_workbench.model.memo import Memo
 from bdr_workbench.model.pairs import ranking_of
 from bdr_workbench.model.plane import pixel_grid
-from bdr_workbench.model.project import Point, Range, Window
+from bdr_workbench.model.view import Point, Range, Window
 from bdr_workbench.phrases import counted, shortened
+from bdr_workbench.progress import checkpoint
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.belief import is_bare
 from bdr_workbench.scenes.captions import model_title, sentences

@@ -8,8 +8,8 @@ from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.datasets import Feature
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import digits_to_tell_apart, short_number
-from bdr_workbench.model.project import Range
-from bdr_workbench.phrases import shortened as shortened
+from bdr_workbench.model.view import Range
+from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes.scene import Axis, Key, Layer, Line, Markers, Steady
 from bdr_workbench.scenes.style import Colour, Look, Theme, blend, looks_of, region_colour
 from bdr_workbench.theory.scores import is_error

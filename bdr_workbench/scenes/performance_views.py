@@ -7,7 +7,7 @@ from bdr_workbench.model.fit_checks import gaussian_objection
 from bdr_workbench.model.folds import folds_of, method_objection, plan_of
 from bdr_workbench.model.performance import has_model_risk, nothing_to_judge, positive_of
 from bdr_workbench.scenes import fit_plots, roc, score_plots
-from bdr_workbench.scenes.view import PlotKind
+from bdr_workbench.scenes.plot_kind import PlotKind
 from bdr_workbench.theory.curves import Stakes
 
 

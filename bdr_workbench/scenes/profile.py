@@ -6,7 +6,7 @@ from bdr_workbench.arrays import Floats
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import digits_to_tell_apart
 from bdr_workbench.model.probe import value_text
-from bdr_workbench.model.project import Profile, Range
+from bdr_workbench.model.view import Profile, Range
 from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.belief import is_bare, posterior_bars

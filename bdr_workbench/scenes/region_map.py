@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.scenes.style import Colour
 from bdr_workbench.theory.grid import DensityGrid
 

@@ -8,9 +8,8 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import short_number
 from bdr_workbench.model.operating import operating_point, path_of
 from bdr_workbench.model.performance import Performance, performance_of
-from bdr_workbench.phrases import quoted
+from bdr_workbench.phrases import quoted, shortened
 from bdr_workbench.scenes.charts import Chart, basis_caption, padded, positive_look, unit_axis
-from bdr_workbench.scenes.parts import shortened
 from bdr_workbench.scenes.scene import Area, Axis, Canvas, Line, Scene
 from bdr_workbench.scenes.style import blend
 from bdr_workbench.theory.curves import Roc, logistic

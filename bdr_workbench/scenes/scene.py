@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from bdr_workbench.arrays import Floats
-from bdr_workbench.model.project import Point, Range, Window
+from bdr_workbench.model.view import Point, Range, Window
 from bdr_workbench.scenes.region_map import RegionMap
 from bdr_workbench.scenes.style import Colour, Theme
 

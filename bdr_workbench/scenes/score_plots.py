@@ -11,8 +11,8 @@ from bdr_workbench.model.learning import learning_curve
 from bdr_workbench.model.numbers import short_number
 from bdr_workbench.model.performance import model_risk_of, performance_of
 from bdr_workbench.model.scoreboard import percent
+from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes.charts import Chart, basis_caption, padded, positive_look, unit_axis
-from bdr_workbench.scenes.parts import shortened
 from bdr_workbench.scenes.scene import Area, Axis, Boxes, Canvas, Scene, Text
 from bdr_workbench.scenes.style import Colour, Theme, blend
 from bdr_workbench.theory.settings import OPTIONS

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.project import Window
+from bdr_workbench.model.view import Window
 from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.region_map import Pixels, RegionMap, packed
 from bdr_workbench.scenes.style import Theme, blend

@@ -7,7 +7,7 @@ import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.project import Range
+from bdr_workbench.model.view import Range
 from bdr_workbench.scenes.scene import Boxes, Layer, Line
 from bdr_workbench.scenes.style import Look
 from bdr_workbench.theory.density import Density

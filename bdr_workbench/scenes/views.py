@@ -15,11 +15,11 @@ from bdr_workbench.scenes.chain import chain_objection, chain_scene
 from bdr_workbench.scenes.closed_forms import threshold_objection, threshold_scene
 from bdr_workbench.scenes.pairs import pairs_objection, pairs_scene
 from bdr_workbench.scenes.performance_views import PERFORMANCE_VIEWS
+from bdr_workbench.scenes.plot_kind import PlotKind
 from bdr_workbench.scenes.profile import profile_scene
 from bdr_workbench.scenes.regions import regions_scene
 from bdr_workbench.scenes.scene import Canvas, Figure, Scene
 from bdr_workbench.scenes.templates import templates_objection, templates_scene
-from bdr_workbench.scenes.view import PlotKind
 
 
 def _on_plane(shading: str, analysis: Analysis, canvas: Canvas) -> Scene:

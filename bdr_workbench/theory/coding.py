@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.phrases import quoted
 from bdr_workbench.theory.density import MOST_LEVELS, Density, Sample
 from bdr_workbench.theory.rule import log_of, log_of_estimate

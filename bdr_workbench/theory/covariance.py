@@ -1,11 +1,11 @@
 """A covariance, factored once, and what a Gaussian needs from it."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.caching import cached_property
 
 LARGEST_CONDITION = 1e10
 _PANEL = 128  # rows of a triangular product taken at a time; the zeros beside them are skipped

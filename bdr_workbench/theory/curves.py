@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.theory.rule import Posterior, log_of, posterior
 
 CERTAIN = 1e30  # the log odds of a posterior of exactly 1

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.theory.settings import Settings
 
 MOST_LEVELS = 20  # a numeric feature with no more distinct values can pass for categories

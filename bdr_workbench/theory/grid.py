@@ -7,11 +7,11 @@ A density that can bound itself on the tiles is evaluated at those pixels only.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.rule import (
     TIE,

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bdr_workbench.arrays import Floats
+from bdr_workbench.caching import cached_property
 from bdr_workbench.errors import InputError
 
 LARGEST_LOSS = 1e300  # leaves room to add and subtract losses

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.theory.cells import factors, outcomes
 from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.families.kernel import Kernels

@@ -1,11 +1,11 @@
 """Finding the nearest rows. Of rows equally far, the one with the lowest index is nearer."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.theory.screening import Screen
 
 EQUALLY_FAR = 1e-9  # relative; wider than the rounding of distances, so that units break no tie

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats
+from bdr_workbench.caching import cached_property
 from bdr_workbench.theory.covariance import Covariance
 from bdr_workbench.theory.density import Density, ParameterTable, select_columns
 from bdr_workbench.theory.rule import LOG_ZERO

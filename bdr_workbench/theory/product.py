@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.theory.density import Density, ParameterTable, Sample, independent_grid
 from bdr_workbench.theory.estimation import constant_notes
 from bdr_workbench.theory.settings import Settings

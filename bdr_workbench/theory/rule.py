@@ -6,11 +6,11 @@ infinite loss still counts.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.caching import cached_property
 
 TIE = 1e-12  # risks within this relative distance are equal, so rounding never decides
 LOG_ZERO = -1e37  # finite in single precision too

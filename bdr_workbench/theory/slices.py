@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
-from bdr_workbench.errors import checkpoint
+from bdr_workbench.caching import cached_property
+from bdr_workbench.progress import checkpoint
 from bdr_workbench.theory.covariance import Covariance
 from bdr_workbench.theory.density import Density, ParameterTable
 from bdr_workbench.theory.normal import Gaussians

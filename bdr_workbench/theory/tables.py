@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats
+from bdr_workbench.caching import cached_property
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import listed
 from bdr_workbench.theory.coding import Coding, Tabulated

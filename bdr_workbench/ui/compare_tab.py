@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QSplitter, QToolButton,
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.comparison import best_of, comparison_objection, comparison_plan, dials
 from bdr_workbench.model.numbers import short_number
-from bdr_workbench.model.project import Point
+from bdr_workbench.model.view import Point
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.settings import OPTIONS, Settings
 from bdr_workbench.ui.chart_view import ChartView

@@ -263,7 +263,9 @@ class GridView(QTableView):
             ]
             share = 0.3 if columns > 2 else 0.55
             self.heading_width = min(max(widths, default=0), int(share * self.width()))
-            self.verticalHeader().setFixedWidth(self.heading_width)
+            if self.verticalHeader().maximumWidth() != self.heading_width:
+                self.verticalHeader().setFixedWidth(self.heading_width)
+                self.updateGeometries()  # Qt keeps the old headings' margin otherwise
         bar = self.style().pixelMetric(QStyle.PixelMetric.PM_ScrollBarExtent)
         shown = min(rows, self._most_rows or self.height() // self.row_height - 1)
         room = self.width() - self.heading_width - bar * (shown < rows)

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QInputDialog
 from bdr_workbench.controller import Controller
 from bdr_workbench.controller.loss_edits import PRESETS
 from bdr_workbench.model.numbers import exact_number, short_number
-from bdr_workbench.phrases import listed
-from bdr_workbench.scenes.parts import looks, shortened
+from bdr_workbench.phrases import listed, shortened
+from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.style import blend
 from bdr_workbench.ui.file_dialogs import choose_files, choose_target
 from bdr_workbench.ui.grid_view import Cell, Grid

@@ -98,8 +98,6 @@ class CardView(QWidget):
             widget.show_formula(block, self._theme.ink, latex_of(block))
         elif isinstance(widget, GridView) and isinstance(block, Table):
             widget.show_grid(_grid(block, analysis, self._theme))
-            if widget.viewport().x() != widget.heading_width:
-                widget.updateGeometries()  # Qt keeps the old headings' margin otherwise
         elif isinstance(widget, Label) and isinstance(block, Text):
             widget.setText(block.words)
 

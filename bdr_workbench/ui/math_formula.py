@@ -2,7 +2,7 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from importlib import import_module
 from time import perf_counter
 from types import ModuleType
@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from bdr_workbench.caching import cached_property
 from bdr_workbench.formulas.card import Formula, Fraction, Piece
 
 _SIZE = 17  # pixels to the em, beside 13-pixel text

@@ -1,6 +1,5 @@
 """The project's notes, which also hold a lesson's text. Figures in them are live."""
 
-import re
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QUrl
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextBrowser
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.live_text import filled_in
+from bdr_workbench.phrases import markdown_text
 from bdr_workbench.ui.widgets import Panel, button, column, described
 
 _MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML
@@ -63,7 +63,7 @@ class NotesPanel(Panel):
                 self._editor.setPlainText(notes)
         if editing or not self.differs("figures", notes, controller.analysis, controller.results):
             return
-        text = filled_in(notes, controller.results_as_seen, _escaped)
+        text = filled_in(notes, controller.results_as_seen, markdown_text)
         if self.differs("text", text):
             place = 0 if new_project else self._page.verticalScrollBar().value()
             self._page.document().setMarkdown(text, _MARKDOWN)
@@ -74,7 +74,3 @@ class NotesPanel(Panel):
         self.refresh()
         if self._editor.isVisible():
             self._editor.setFocus()
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)

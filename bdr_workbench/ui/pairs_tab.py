@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.pairs import ranking_of
-from bdr_workbench.model.project import MOST_PAIR_FEATURES
+from bdr_workbench.model.view import MOST_PAIR_FEATURES
 from bdr_workbench.scenes.pairs import Matrix, pairs_objection
 from bdr_workbench.scenes.views import figure_of
 from bdr_workbench.ui.figure_pane import FigurePane

@@ -11,7 +11,7 @@ from bdr_workbench.controller import Controller
 from bdr_workbench.model.numbers import exact_number, short_number
 from bdr_workbench.model.project import Project
 from bdr_workbench.model.shaping import PARAMETERS, Shaper, is_shapeable
-from bdr_workbench.scenes.parts import shortened
+from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes.style import blend
 from bdr_workbench.theory.density import ParameterTable
 from bdr_workbench.theory.families import FAMILIES

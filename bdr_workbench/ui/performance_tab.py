@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.fit_checks import checked_feature
 from bdr_workbench.model.performance import positive_of
-from bdr_workbench.model.project import Point
 from bdr_workbench.model.tallies import Tally
+from bdr_workbench.model.view import Point
 from bdr_workbench.scenes.performance_views import PERFORMANCE_VIEWS
 from bdr_workbench.ui.chart_view import ChartView
 from bdr_workbench.ui.figure_pane import FigurePane

@@ -1,6 +1,7 @@
 """Rows of controls that appear above the main plot only while they apply."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QLineEdit
 
@@ -71,7 +72,7 @@ class PaintBar(Panel):
         fresh, menu = menu_button(
             "Start afresh", "An empty canvas, or generated points", "freshCanvas"
         )
-        menu.addAction("Empty canvas", partial(self.attempt, paint.start_blank))
+        menu.addAction("Empty canvas", partial(self._start, paint.start_blank))
         for shape in GENERATORS:
             menu.addAction(shape, partial(self._generate, shape))
         self._hint = Label(tone="faint", wrap=True)
@@ -101,7 +102,14 @@ class PaintBar(Panel):
         self.refresh()
 
     def _generate(self, shape: str) -> None:
-        self.attempt(self.controller.paint.generate, shape, self._count.value(), self._seed.value())
+        self._start(self.controller.paint.generate, shape, self._count.value(), self._seed.value())
+
+    def _start(self, *intention: Any) -> None:
+        """From one canvas to the next is an ordinary edit, but other work is asked about first."""
+        if self.controller.project.source.painted:
+            self.attempt(*intention)
+        else:
+            self.controller.open.when_safe(partial(self.attempt, *intention))
 
 
 class MoveHint(Panel):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QStandardItemModel
 from bdr_workbench.controller import Controller
 from bdr_workbench.controller.tools import Tool
 from bdr_workbench.model.chart import DERIVED_AXES
-from bdr_workbench.model.project import PlaneKind
+from bdr_workbench.model.view import PlaneKind
 from bdr_workbench.scenes.belief import is_bare
 from bdr_workbench.scenes.closed_forms import gaussian_pair, has_hyperplane
 from bdr_workbench.scenes.own_rule import own_rule_of

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QTimer
 
 from bdr_workbench.controller.worker import Worker
-from bdr_workbench.datasets import Progress
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.files import save_project, write_file
 from bdr_workbench.model.project import Project
 from bdr_workbench.phrases import quoted
+from bdr_workbench.progress import Progress
 from bdr_workbench.ui.banner import Banner
 from bdr_workbench.ui.file_dialogs import own_folder
 

@@ -13,7 +13,7 @@ from bdr_workbench.controller import Controller
 from bdr_workbench.controller.grips import Grip
 from bdr_workbench.model.explanation import explain
 from bdr_workbench.model.probe import observation_at, probe_position
-from bdr_workbench.model.project import Gaze, Point, Window
+from bdr_workbench.model.view import Gaze, Point, Window
 from bdr_workbench.scenes.densities import lane_depth
 from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.views import shows_plane

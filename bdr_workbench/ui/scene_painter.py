@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,7 +12,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen, QPolygonF
 
 from bdr_workbench.arrays import Floats
-from bdr_workbench.model.project import Window
+from bdr_workbench.model.view import Window
+from bdr_workbench.scenes.arrows import shaft_and_head
 from bdr_workbench.scenes.region_map import Pixels, RegionMap, pack_channels
 from bdr_workbench.scenes.scene import (
     Area,
@@ -124,18 +126,14 @@ class ScenePainter:
             fields = fragments.ndarray()
             fields[:, :2], fields[:, 2:] = centres, (0, 0, side, side, 1, 1, 0, 1)
             self.painter.setRenderHint(_HINT.Antialiasing, False)
-            self.painter.drawPixmapFragments(*fragments.drawargs(), stamp)
+            stamp_all: Any = self.painter.drawPixmapFragments  # its stub lacks the array form
+            stamp_all(*fragments.drawargs(), stamp)
 
     def _line(self, line: Line) -> None:
         points = self._pixels(line.points)
-        if line.arrow and (along := complex(*(points[-1] - points[-2]))):
-            length = (6 + 2.5 * line.width) * self.ratio
-            head = np.array([0, -1 + 0.38j, -1 - 0.38j]) * length * along / abs(along)
-            corners = points[-1] + np.column_stack([head.real, head.imag])
-            self._fill(corners, line.colour)
-            clear = np.hypot(*(points - points[-1]).T) > length
-            clear[: len(points) // 2] = True
-            points = np.vstack([points[clear], corners[1:].mean(axis=0)])
+        if line.arrow:
+            points, head = shaft_and_head(points, line.width, self.ratio)
+            self._fill(head, line.colour)
         if len(points) == 2:
             points = _within_reach(points, max(self.size))
         pen = QPen(colour(line.colour), line.width * self.ratio, c=Qt.PenCapStyle.FlatCap)

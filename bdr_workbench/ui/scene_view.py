@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from bdr_workbench.model.numbers import digits_to_tell_apart, short_number
-from bdr_workbench.model.project import Point, Window
-from bdr_workbench.scenes.parts import shortened
+from bdr_workbench.model.view import Point, Window
+from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes.scene import Axis, Canvas, Figure, Layer, Scene
 from bdr_workbench.scenes.style import Theme
 from bdr_workbench.ui.scene_painter import ScenePainter
@@ -149,4 +149,5 @@ class SceneView(pg.PlotWidget):  # type: ignore[misc]
         item.setPen(pg.mkPen(theme.faint_ink, width=1, style=Qt.PenStyle.SolidLine))
         item.setTextPen(theme.faint_ink)
         item.setLabel(html.escape(shortened(axis.label, 70)), color=theme.ink)
+        item.resizeEvent()  # pyqtgraph centres a title only then
         item.setTicks(None if axis.ticks is None else [list(axis.ticks)])

@@ -72,6 +72,8 @@ class SweepBar(Panel):
         if event.key() == Qt.Key.Key_Escape:
             self._pause()
             self.controller.contrast.cancel_sweep()
+            self._fraction = 0.0
+            self._slider.show_share(0.0)
         else:
             event.ignore()
 

@@ -6,8 +6,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
 from bdr_workbench.controller import Controller
-from bdr_workbench.model.project import Selection
 from bdr_workbench.model.row_table import DECISION, RowTable
+from bdr_workbench.model.view import Selection
 from bdr_workbench.scenes.style import blend
 from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.theme import chrome

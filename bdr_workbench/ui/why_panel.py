@@ -16,8 +16,9 @@ from bdr_workbench.model.probe import (
     probe_values,
     value_text,
 )
+from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes.belief import is_bare
-from bdr_workbench.scenes.parts import looks, shortened
+from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.style import region_colour
 from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.theme import chrome

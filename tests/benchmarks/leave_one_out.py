@@ -77,9 +77,8 @@ def model_risk(model, features, classes):
     ask = partial(RiskModel(density, features, classes).risk, priors, loss)
     first, again = seconds(ask), min(seconds(ask) for _ in range(10))
     name, found = f"{model}, {features} features, {classes} classes", ask()
-    print(
-        f"{name:46}{first * 1e3:10.1f}{again * 1e3:12.1f}{found.value:8.3f} ± {found.standard_error:.1g}"
-    )
+    risk = f"{found.value:8.3f} ± {found.standard_error:.1g}"
+    print(f"{name:46}{first * 1e3:10.1f}{again * 1e3:12.1f}{risk}")
 
 
 def seconds(run):

@@ -86,7 +86,7 @@ def resident(field):
 
 
 def memory(folder):
-    script = f"from tests.benchmarks.driver import data_file; print(data_file({folder!r}, 10**6, 10, 20))"
+    script = f"from {data_file.__module__} import *; print(data_file({folder!r}, 10**6, 10, 20))"
     path = Path(subprocess.check_output([sys.executable, "-c", script], text=True).strip())
     driver, small = Driver(folder), data_file(folder, 5000, 3, 4)
     driver.open(small)
@@ -101,9 +101,7 @@ def memory(folder):
         )
     driver.open(path)
     peak = (resident("VmHWM") - own) / (8 * 20 * 10**6)
-    print(
-        f"peak memory at 1,000,000 × 20, 10 classes: {peak:.1f}× the array, beside {own / 1e6:.0f} MB of its own"
-    )
+    print(f"peak at 1,000,000 × 20: {peak:.1f}× the array, plus {own / 1e6:.0f} MB")
     driver.window.close()
 
 

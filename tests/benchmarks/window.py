@@ -95,7 +95,7 @@ def drags(driver, file):
                 driver.settle()
             ours, loss = np.median(pairs, axis=0) * 1000
             print(
-                f"{name:<6}{model:<18}{ours:6.1f} ms   loss edit {loss:5.1f} ms  {ours / loss:4.1f}×"
+                f"{name:<6}{model:<18}{ours:6.1f} ms, loss edit {loss:5.1f} ms {ours / loss:4.1f}×"
             )
 
 

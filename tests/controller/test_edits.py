@@ -6,7 +6,7 @@ import pytest
 from bdr_workbench.controller import history
 from bdr_workbench.controller.loss_edits import stepped
 from bdr_workbench.errors import InputError
-from bdr_workbench.model.project import Window
+from bdr_workbench.model.view import Window
 
 EDITS = {
     "loss": lambda c: c.loss.type_cell(2, 1, "20"),

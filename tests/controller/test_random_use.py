@@ -22,7 +22,7 @@ from bdr_workbench.model.explanation import explain
 from bdr_workbench.model.generators import GENERATORS
 from bdr_workbench.model.lessons import lessons
 from bdr_workbench.model.problem_outline import OUTLINES, outlined_problem
-from bdr_workbench.model.project import Gaze
+from bdr_workbench.model.view import Gaze
 from bdr_workbench.scenes.profile import PROFILES
 from bdr_workbench.scenes.scene import Canvas
 from bdr_workbench.scenes.style import LIGHT

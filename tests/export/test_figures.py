@@ -16,8 +16,8 @@ from bdr_workbench.export.wording import loss_words
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.figure_style import PRESETS, FigureStyle
 from bdr_workbench.model.lessons import lessons, open_lesson
-from bdr_workbench.model.project import Window
 from bdr_workbench.model.sweeping import Sweep
+from bdr_workbench.model.view import Window
 from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.regions import regions_scene
 from bdr_workbench.scenes.scene import Canvas

@@ -5,7 +5,7 @@ import pypdfium2
 import pytest
 
 from bdr_workbench import BayesClassifier, InputError, load_dataset, make_project
-from bdr_workbench.model.project import Window
+from bdr_workbench.model.view import Window
 from bdr_workbench.scenes.views import main_view
 
 

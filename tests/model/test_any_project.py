@@ -13,8 +13,8 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.figure_style import LOOKS, PRESETS
 from bdr_workbench.model.generators import GENERATORS
 from bdr_workbench.model.lessons import lessons
-from bdr_workbench.model.project import Selection
 from bdr_workbench.model.project_file import read_project
+from bdr_workbench.model.view import Selection
 from bdr_workbench.scenes.views import main_views
 from bdr_workbench.theory.families import FAMILIES
 

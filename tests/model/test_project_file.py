@@ -14,8 +14,8 @@ from bdr_workbench.model import project_file
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.document import Choices, to_plain
 from bdr_workbench.model.lessons import lessons, open_lesson
-from bdr_workbench.model.project import Window
 from bdr_workbench.model.project_file import read_project
+from bdr_workbench.model.view import Window
 
 VERSION_1 = Path(__file__).with_name("version-1.bdr")
 

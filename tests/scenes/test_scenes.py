@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
-from bdr_workbench.model.project import Window
+from bdr_workbench.model.view import Window
 from bdr_workbench.scenes.profile import profile_scene
 from bdr_workbench.scenes.regions import regions_scene
 from bdr_workbench.scenes.scene import Boxes, Canvas, Line, Markers

@@ -42,6 +42,7 @@ def test_the_interval_of_a_zero_one_loss_is_wilsons(wrong, right):
     assert interval == pytest.approx(wilson(wrong, wrong + right), rel=1e-6, abs=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore:Values in x were outside bounds")  # the reference's optimiser
 def test_the_interval_holds_every_risk_that_pearsons_test_accepts():
     counts, loss = np.array([50, 4, 2, 30]), np.array([-1, 1, 7, 0.5])
     accepted = optimize.NonlinearConstraint(

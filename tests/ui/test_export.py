@@ -8,7 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog
 
 from bdr_workbench.export import figures
-from bdr_workbench.model.project import Window
+from bdr_workbench.model.view import Window
 from bdr_workbench.ui.pages import PAGES
 from bdr_workbench.ui.scene_view import SceneView
 

@@ -243,7 +243,7 @@ def test_the_map_ghost_lies_where_two_posteriors_are_equal(user, iris, reference
 
 def test_a_sweep_is_one_step_and_escape_takes_it_back(user):
     user.click("sweep")
-    user.click("sweepPlay")
+    user.qtbot.mouseClick(user["sweepPlay"], LEFT)
     user.qtbot.waitUntil(lambda: user.analysis.loss.cells[0][1] > 0.01)
     assert steps(user) == 1
     user.press("sweepPlay", KEY.Key_Escape)

@@ -151,7 +151,7 @@ def _template(shape: Shape, description: Sample) -> list[list[ParameterTable]]:
 def _build(shape: Shape, description: Sample, tables: Tables) -> Gaussians:
     size = len(description.features)
     covariances = [
-        _typed_covariance(shape, name, own[1].values if shape.estimated else np.eye(size))
+        checked_covariance(shape, name, own[1].values if shape.estimated else np.eye(size))
         for name, own in zip(description.classes, tables, strict=True)
     ]
     return Gaussians(
@@ -162,7 +162,7 @@ def _build(shape: Shape, description: Sample, tables: Tables) -> Gaussians:
     )
 
 
-def _typed_covariance(shape: Shape, name: str, matrix: Floats) -> Covariance:
+def checked_covariance(shape: Shape, name: str, matrix: Floats) -> Covariance:
     subject, variances = f"The covariance of {quoted(name)}", np.diagonal(matrix)
     if not (variances > 0).all():
         raise InputError(f"{subject} is not positive definite. Make each variance more than 0.")

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats
+from bdr_workbench.caching import cached_property
 from bdr_workbench.phrases import listed
 from bdr_workbench.theory.density import Density, Family, ParameterTable, Sample, grid_points
 from bdr_workbench.theory.estimation import (

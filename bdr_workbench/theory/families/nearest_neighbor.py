@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.errors import InputError
 from bdr_workbench.theory.density import Density, Family, ParameterTable, Sample, select_columns
 from bdr_workbench.theory.estimation import (
