@@ -25,7 +25,7 @@ def main():
     assert len(run("lesson").splitlines()) == len(lessons()) >= 13
     run("lesson", "reject", "-o", "reject.bdr")
     run("report", "reject.bdr", "-o", "report.html")
-    assert "<svg" in Path("report.html").read_text("utf-8")
+    assert "image/svg+xml" in Path("report.html").read_text("utf-8")
 
     application = QApplication([])
     window = open_window([])

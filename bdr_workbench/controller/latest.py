@@ -11,8 +11,6 @@ from bdr_workbench.progress import Progress
 
 Value = TypeVar("Value")
 
-_REST = 0.08  # seconds; several frames of a drag
-
 
 class Latest(Generic[Value]):
     """A new subject drops the running job. New inputs let it finish, so figures keep arriving."""
@@ -47,12 +45,8 @@ class Latest(Generic[Value]):
             return
         if not is_new and self.worker.activity and not quick:
             return
-        rests = (is_new or patient) and not quick and self._state.post is not None
 
         def timed(progress: Progress) -> tuple[Value, float]:
-            if rests:
-                time.sleep(_REST)
-                progress(0.0, self._text)
             start = time.thread_time()
             return work(progress), time.thread_time() - start
 
@@ -69,7 +63,9 @@ class Latest(Generic[Value]):
 
         self._asked, self._asking = wanted, True
         try:
-            self.worker.submit(self._text, timed, done, failed, at_once=quick)
+            self.worker.submit(
+                self._text, timed, done, failed, at_once=quick, rests=is_new or patient
+            )
         finally:
             self._asking = False
 

@@ -166,7 +166,9 @@ class State:
         if self.post is None or _is_quick_to_score(analysis):
             self.results = analysis.results()
         else:
-            self.scorer.submit("Scoring", lambda _: analysis.results(), self._scored, self.report)
+            self.scorer.submit(
+                "Scoring", lambda _: self.analysis.results(), self._scored, self.report, rests=True
+            )
 
     def _scored(self, results: Results) -> None:
         self.results = results

@@ -13,7 +13,7 @@ from bdr_workbench.progress import Progress, checkpoint, unwatched
 Post = Callable[[Callable[[], None]], None]  # has the main thread call its argument
 Result = TypeVar("Result")
 
-_REPORT_INTERVAL = 0.05  # seconds
+_REPORT_INTERVAL, _REST, _IDLE = 0.05, 0.08, 1.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class _Job:
     work: Callable[[Progress], Any]
     done: Callable[[Any], None]
     failed: Callable[[Exception], None]
+    rests: bool
 
 
 class Worker:
@@ -40,9 +41,9 @@ class Worker:
         self.activity: Activity | None = None
         self._post, self._changed = post, changed
         self._generation = 0
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         self._waiting: _Job | None = None
-        self._running = False
+        self._running = self._has_thread = False
 
     @property
     def running(self) -> bool:
@@ -56,17 +57,20 @@ class Worker:
         done: Callable[[Result], None],
         failed: Callable[[Exception], None],
         at_once: bool = False,
+        rests: bool = False,
     ) -> None:
+        """A job that `rests` lets some frames of a drag pass first, and is dropped more cheaply."""
         self.cancel()
-        job = _Job(self._generation, work, done, failed)
+        job = _Job(self._generation, work, done, failed, rests)
         if at_once or self._post is None:
             self._attempt(job, unwatched)()
             return
         self.activity = Activity(text)
         with self._lock:
             self._waiting = job
-            if not self._running:
-                self._running = True
+            self._lock.notify()
+            if not self._has_thread:
+                self._has_thread = True
                 # A daemon, so that closing the program never waits for a job.
                 threading.Thread(target=self._serve, args=(self._post,), daemon=True).start()
         self._changed()
@@ -79,6 +83,10 @@ class Worker:
 
     def _serve(self, post: Post) -> None:
         while job := self._take():
+            if job.rests:
+                time.sleep(_REST)
+                if job.generation != self._generation:
+                    continue
             checkpoint.set(partial(self._check, job))
             conclusion = self._attempt(job, self._reporter(job, post))
             if job.generation == self._generation:
@@ -86,8 +94,11 @@ class Worker:
 
     def _take(self) -> _Job | None:
         with self._lock:
+            self._running = False
+            # Starting a thread would hold up each frame of a drag, so this one waits for more.
+            self._lock.wait_for(lambda: self._waiting, _IDLE)
             job, self._waiting = self._waiting, None
-            self._running = job is not None
+            self._running = self._has_thread = job is not None
         return job
 
     @staticmethod

@@ -17,6 +17,7 @@ from bdr_workbench.theory.thresholds import decision_intervals
 _SAMPLES = 1000
 _ROUNDS = 4  # from a thousandth of the window to under a ten-billionth of it
 _MOST_CELLS = 80
+_MOST_BOLD_CURVES = 12
 _FLAT = 4e-4  # of the plot's height: a bend that no screen or page would show
 
 
@@ -54,10 +55,13 @@ class Trace:
             (own, look) for own, look in zip(values, looks, strict=False) if own.min() < np.inf
         ]
         if not self.cells:
-            span = high - low
+            # A hairline is several times quicker to draw, and many curves need the room.
+            span, weight = high - low, 2.0 if len(values) <= _MOST_BOLD_CURVES else 1.0
             return [
                 Line(
-                    curve(self.positions, own.clip(low - span, high + span), span), look.colour, 2.0
+                    curve(self.positions, own.clip(low - span, high + span), span),
+                    look.colour,
+                    weight,
                 )
                 for own, look in shown
             ]

@@ -1,9 +1,10 @@
 """The rule on a grid of pixels, fast enough to follow a drag.
 
 The grid is cut into tiles, and the range of each class's likelihood over each tile is kept. For a
-new loss or prior those ranges prove most tiles to hold one decision, and only the tiles that a
-boundary may cross are handed to `decide`. The answer is the one `decide` gives at every pixel.
-A density that can bound itself on the tiles is evaluated at those pixels only.
+new loss or prior those ranges prove most tiles to hold one decision. In a tile that a boundary may
+cross, single precision settles every pixel that is not close to a tie, and the rest are handed to
+`decide`. The answer is the one `decide` gives at every pixel. A density that can bound itself on
+the tiles is evaluated in the crossed tiles only.
 """
 
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.caching import cached_property
+from bdr_workbench.theory.blas import narrow_product
 from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.rule import (
     TIE,
@@ -31,6 +33,8 @@ _BLOCK_CELLS = 2**17
 _FAINTEST = -600.0  # upper bounds are raised to e to this power, so that none underflows
 _SLACK = 1e-9  # far wider than a tie and than the rounding of the bounds
 _WIDEST_MARGIN = 1e6
+_ROUGH = 1e-4  # relative; several times wider than the errors of single precision
+_ROUGH_FLOOR = 1e-30  # and than what underflows in it
 _MOST_ON_DEMAND = 0.25  # of the pixels; for more, it pays to compute them all once and keep them
 
 
@@ -58,23 +62,35 @@ class DensityGrid:
         self._ruled_out = lowest == -np.inf
         self._lowest = np.exp(np.maximum(lowest, _FAINTEST)) * (lowest > _FAINTEST)
         self._highest = np.exp(np.maximum(highest, _FAINTEST))
+        # Filled, and so given memory, only as boundaries reach the tiles.
+        self._rough = np.empty((len(self._flat), class_count, TILE * TILE), dtype=np.float32)
+        self._has_rough = np.zeros(len(self._flat), dtype=bool)
 
     def decisions(self, priors: Floats, loss: Floats) -> Integers:
         """The action at each pixel, y × x."""
-        height, width = self.shape
-        tiles = self._proven_tiles(priors, loss).reshape(height // TILE, width // TILE)
+        height = self.shape[0]
+        ranking, running = deciding_loss(loss, priors)
+        if not np.isinf(loss).any():
+            ranking, running = _without_copies(ranking, running)
+        ranking = ranking / (np.abs(ranking).max() or 1.0)
+        tiles = self._proven_tiles(priors, loss, ranking, running)
+        # Where a class is ruled out, its infinite losses bar no action.
+        unranked = self._ruled_out[np.isinf(loss).any(axis=1) & (priors > 0)].any(axis=0)
+        tiles[unranked] = -1
         # One pixel speaks for a tile in which no density changes.
-        rows, columns = np.nonzero((tiles < 0) & self._flat.reshape(tiles.shape))
-        corners = self._at((rows * width + columns) * TILE)
-        tiles[rows, columns] = decide_many(corners, priors, loss)[0]
-        image = tiles.repeat(TILE, axis=1).repeat(TILE, axis=0)
+        if len(flat := np.flatnonzero((tiles < 0) & self._flat)):
+            tiles[flat] = decide_many(self._at(self._strips(flat)[:, 0] * TILE), priors, loss)[0]
+        image = tiles.reshape(height // TILE, -1).repeat(TILE, axis=1).repeat(TILE, axis=0)
 
-        # Viewed as strips one tile wide, the pixels of a tile are TILE whole strips.
-        rows, columns = np.nonzero(tiles < 0)
-        strips = (
-            (rows[:, None] * TILE + np.arange(TILE)) * tiles.shape[1] + columns[:, None]
-        ).ravel()
-        decided, _ = decide_many(self._at(strips, TILE), priors, loss)
+        crossed = np.flatnonzero(tiles < 0)
+        strips, decided = (
+            self._strips(crossed).ravel(),
+            self._settled(crossed, priors, ranking, running),
+        )
+        decided[unranked[crossed]] = -1
+        if len(close := np.flatnonzero(decided < 0)):
+            pixels = strips[close // TILE] * TILE + close % TILE
+            decided.ravel()[close] = decide_many(self._at(pixels), priors, loss)[0]
         image.reshape(-1, TILE)[strips] = decided.reshape(-1, TILE)
         return image
 
@@ -98,12 +114,61 @@ class DensityGrid:
         ranking, running = deciding_loss(loss, priors)
         position = np.zeros(loss.shape[1], dtype=np.intp)
         position[running] = np.arange(len(running))
-        logs = self._at(pixels).astype(np.float64)
-        regrets = log_weighted_sums(regret(ranking), posterior(logs, priors).log)
-        points = np.arange(len(pixels))
-        with np.errstate(invalid="ignore"):
-            leads = regrets[position[rivals], points] - regrets[position[winners], points]
+        regrets, sides = regret(ranking), position[np.array([winners, rivals])]
+        rows, columns = np.divmod(pixels, self.shape[1])
+        tiles = rows // TILE * (self.shape[1] // TILE) + columns // TILE
+        self._fill_rough(tiles)
+        rough = self._rough[tiles, :, rows % TILE * TILE + columns % TILE]
+        stakes = regrets.T * priors
+        stakes = (stakes / (stakes.max() or 1.0)).astype(np.float32)
+        own, other = np.einsum("spc,pc->sp", stakes[sides], rough).clip(_ROUGH_FLOOR)
+        leads = np.log(other / own, dtype=np.float64)
+        if len(hard := np.flatnonzero((own <= _ROUGH_FLOOR) | (leads < _ROUGH / 10))):
+            logs = posterior(self._at(pixels[hard]).astype(np.float64), priors).log
+            own, other = np.take_along_axis(log_weighted_sums(regrets, logs), sides[:, hard], 0)
+            with np.errstate(invalid="ignore"):
+                leads[hard] = other - own
         return np.asarray(np.fmin(np.fmax(leads, _SLACK), _WIDEST_MARGIN))
+
+    def _strips(self, tiles: Integers) -> Integers:
+        """Viewed as strips one tile wide, the pixels of a tile are TILE whole strips."""
+        across = self.shape[1] // TILE
+        rows, columns = np.divmod(tiles[:, None], across)
+        return np.asarray((rows * TILE + np.arange(TILE)) * across + columns)
+
+    def _fill_rough(self, tiles: Integers) -> None:
+        """Each class's likelihood over the largest, at the pixels of these tiles."""
+        wanted = np.zeros_like(self._has_rough)
+        wanted[tiles] = True
+        new = np.flatnonzero(wanted & ~self._has_rough)
+        step = max(_BLOCK_CELLS // self._rough[0].size, 1)
+        for block in np.split(new, range(step, len(new), step)) if len(new) else ():
+            logs = self._at(self._strips(block).ravel(), TILE)
+            relative = np.empty(logs.shape, dtype=np.float32)
+            _store_relative(logs, relative)
+            # Subnormal numbers are slow, and far below the floor.
+            likelihoods = np.exp(np.maximum(relative, -80, out=relative), out=relative)
+            self._rough[block] = likelihoods.reshape(len(logs), len(block), -1).swapaxes(0, 1)
+            self._has_rough[block] = True
+
+    def _settled(
+        self, tiles: Integers, priors: Floats, ranking: Floats, running: Integers
+    ) -> Integers:
+        """Tile × pixel: the decision, or −1 where single precision cannot tell."""
+        self._fill_rough(tiles)
+        slack = _SLACK * np.abs(ranking).max(axis=1, keepdims=True)
+        stakes = (np.hstack([regret(ranking), slack]).T * priors).astype(np.float32)
+        decided = np.empty((len(tiles), TILE * TILE), dtype=np.int16)
+        step = max(_BLOCK_CELLS // self._rough[0].size, 1)
+        for start in range(0, len(tiles), step):
+            sums = stakes @ self._rough[tiles[start : start + step]]
+            risks, reach = sums[:, :-1], sums[:, -1] + _ROUGH_FLOOR
+            contenders = risks <= (risks.min(axis=1) * (1 + _ROUGH) + reach)[:, None]
+            only, count = np.array([running, running >= 0], np.float32) @ contenders.swapaxes(
+                0, 1
+            ).reshape(len(running), -1)
+            decided[start : start + step] = np.where(count == 1, only, -1).reshape(-1, TILE * TILE)
+        return decided
 
     def _at(self, strips: Integers, length: int = 1) -> Floats:
         """Class × pixel, for strips of `length` pixels that are numbered row by row."""
@@ -130,29 +195,25 @@ class DensityGrid:
             _store_relative(block, logs[:, band])
         return logs
 
-    def _proven_tiles(self, priors: Floats, loss: Floats) -> Integers:
+    def _proven_tiles(
+        self, priors: Floats, loss: Floats, ranking: Floats, running: Integers
+    ) -> Integers:
         """Each tile's one decision, or −1 where the bounds prove none."""
-        ranking, running = deciding_loss(loss, priors)
-        if not np.isinf(loss).any():
-            ranking, running = _without_copies(ranking, running)
-        ranking = ranking / (np.abs(ranking).max() or 1.0)
         regrets, slack = regret(ranking), _SLACK * np.abs(ranking)
-        upper = ((regrets + slack) * priors[:, None]).T @ self._highest
-        lower = (regrets * priors[:, None]).T @ self._lowest
-        lower -= (slack * priors[:, None]).T @ self._highest
+        upper = narrow_product(((regrets + slack) * priors[:, None]).T, self._highest)
+        lower = narrow_product((regrets * priors[:, None]).T, self._lowest)
+        lower -= narrow_product((slack * priors[:, None]).T, self._highest)
         # An action is a contender if at its best it could match the safest action at its worst.
         contenders = lower <= upper.min(axis=0) + 1e-300
         only = (running.astype(np.float32) @ contenders).astype(np.int16)
         proven = contenders.sum(axis=0, dtype=np.int16) == 1
         finite, infinite = split_loss(loss)
         # Boundaries leave few tiles open; many mean that actions tie over whole areas.
-        if proven.mean() < 0.9 and not infinite[priors > 0].any(axis=0).all():
+        if proven.mean() < 0.75 and not infinite[priors > 0].any(axis=0).all():
             stakes = finite[:, running] / (np.abs(finite).max() or 1.0) * priors[:, None]
             tiles = np.flatnonzero(~proven)
             for action, won in self._won_on_a_tie(stakes, tiles, contenders[:, tiles]):
                 only[won], proven[won] = running[action], True
-        # Where a class is ruled out, its infinite losses bar no action.
-        proven &= ~self._ruled_out[np.isinf(loss).any(axis=1) & (priors > 0)].any(axis=0)
         return np.where(proven, only, np.int16(-1))
 
     def _won_on_a_tie(

@@ -7,6 +7,7 @@ import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats
 from bdr_workbench.caching import cached_property
+from bdr_workbench.theory.blas import ONE_THREAD
 from bdr_workbench.theory.covariance import Covariance
 from bdr_workbench.theory.density import Density, ParameterTable, select_columns
 from bdr_workbench.theory.rule import LOG_ZERO
@@ -14,7 +15,6 @@ from bdr_workbench.theory.rule import LOG_ZERO
 _BLOCK_CELLS = 2**15  # keeps a block of points and its temporaries in the processor's cache
 _LARGEST_SHOWN_DIAGONAL = 1024
 _MOST_STACKED_FEATURES = 24
-_ONE_THREAD = 500_000  # multiplications; BLAS splits a larger product, and stalls on a busy core
 _FARTHEST = 1e150  # standard deviations whose square does not overflow
 
 
@@ -31,7 +31,7 @@ class Gaussians(Density):
         result = np.empty((len(self.means), len(points)))
         block = max(512, _BLOCK_CELLS // max(points.shape[1], 1))
         if self._stacked is not None:
-            block = max(128, min(block // 2, _ONE_THREAD // self._stacked.size))
+            block = max(128, min(block // 2, ONE_THREAD // self._stacked.size))
         # A point so far out that its distance overflows has density zero.
         with np.errstate(over="ignore", invalid="ignore"):
             for start in range(0, len(points), block):

@@ -11,12 +11,12 @@ import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.caching import cached_property
+from bdr_workbench.theory.blas import ONE_THREAD
 
 TIE = 1e-12  # risks within this relative distance are equal, so rounding never decides
 LOG_ZERO = -1e37  # finite in single precision too
 _UNDERFLOW = 1e-280  # below this, a sum of posteriors may have lost terms
 _BLOCK_CELLS = 2**15  # keeps a block and its temporaries in the processor's cache
-ONE_THREAD = 250_000  # multiplications; BLAS splits a larger product, and stalls on a busy core
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,11 +10,13 @@ from bdr_workbench.caching import cached_property
 from bdr_workbench.progress import checkpoint
 from bdr_workbench.theory.covariance import Covariance
 from bdr_workbench.theory.density import Density, ParameterTable
+from bdr_workbench.theory.families.nearest_neighbor import Neighbours
 from bdr_workbench.theory.normal import Gaussians
 from bdr_workbench.theory.product import Product
 from bdr_workbench.theory.rule import floored, is_zero
 
 _BLOCK_CELLS = 2**18
+_MOST_UNFLATTENED = 8  # features; with so few, rows often tie exactly, and flattening would round
 
 
 def sliced(density: Density, origin: Floats, basis: Floats) -> Density:
@@ -39,6 +41,12 @@ def sliced(density: Density, origin: Floats, basis: Floats) -> Density:
                 for (part, own), axes in zip(parts, moves, strict=True)
             )
             return Product(first, second, np.asarray(moves[0]))
+    if (
+        flat := len(origin) > _MOST_UNFLATTENED
+        and isinstance(density, Neighbours)
+        and density.flattened(origin, basis)
+    ):
+        return _Lifted(flat[0], np.zeros(flat[1].shape[1]), flat[1])
     return _Lifted(density, origin, basis)
 
 

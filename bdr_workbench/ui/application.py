@@ -15,6 +15,7 @@ from bdr_workbench.ui.faults import Faults
 from bdr_workbench.ui.main_window import MainWindow
 
 _INTERRUPTED = 130  # the usual status after Ctrl+C
+_SWITCH_INTERVAL = 0.0002  # seconds
 _QUICK_BYTES = 2_000_000  # files this small are read before the window first shows
 
 
@@ -26,12 +27,27 @@ def open_window(
     With `ask`, files whose layout is ambiguous open in the import view first.
     """
     files = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    # Each array operation hands the interpreter to a worker, which must hand it back soon.
+    sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_INTERVAL))
     window = MainWindow(project)
     if files:
         size = sum(path.stat().st_size for path in files if path.is_file())
         window.attempt(window.controller.open.files, files, ask, size <= _QUICK_BYTES and not ask)
     window.show()
     return window
+
+
+def spare_the_collector() -> None:
+    """A full collection stalls every thread, so it skips what libraries made as they loaded."""
+    loaded = 0
+
+    def freeze(phase: str, details: dict[str, int]) -> None:
+        nonlocal loaded
+        if phase == "stop" and details["generation"] and loaded != len(sys.modules):
+            loaded = len(sys.modules)
+            gc.freeze()
+
+    gc.callbacks.append(freeze)
 
 
 def run_window(paths: Iterable[Path], project: Project | None = None) -> int:
@@ -54,7 +70,7 @@ def run_window(paths: Iterable[Path], project: Project | None = None) -> int:
             faults.report(error)
 
     sys.excepthook = on_exception
-    gc.freeze()  # a full collection stalls every thread, so it is spared all that lasts anyway
+    spare_the_collector()
     status = application.exec()
     if any(worker.running for worker in (*window.controller.workers, window.recovery.worker)):
         # Unloading BLAS under a thread that is still inside it can hang or crash.

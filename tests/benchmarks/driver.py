@@ -48,11 +48,13 @@ class Driver:
         from PySide6.QtWidgets import QApplication
 
         from bdr_workbench.ui import open_window
+        from bdr_workbench.ui.application import spare_the_collector
 
         self.application = QApplication.instance() or QApplication([])
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
         QStandardPaths.setTestModeEnabled(True)
         self.window = open_window([])
+        spare_the_collector()
         self.window.resize(1920, 1080)
         self.controller = self.window.controller
         self.controller.open.when_safe = lambda go_on: go_on()

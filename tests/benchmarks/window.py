@@ -14,7 +14,7 @@ from sklearn.inspection import DecisionBoundaryDisplay
 from bdr_workbench.theory.families import FAMILIES
 from tests.benchmarks.driver import Driver, blobs, data_file, timed
 
-ROUNDS, FRAMES = 5, 9
+ROUNDS, FRAMES = 3, 9
 DISCRETE = ("exponential", "poisson", "categorical", "joint-table")
 
 
@@ -78,7 +78,7 @@ def drags(driver, file):
 
     def brush(kind, pixel):
         controller.tools.take(brush=kind)
-        stroke = controller.paint.stroke((0.0, 0.0), pixel)
+        stroke = controller.paint.stroke(tuple(controller.analysis.rows.values[0]), pixel)
         stroke.move(0 * pixel)
         driver.settle()
         return lambda n: stroke.move(pixel * [10 * (n + 1), 0])

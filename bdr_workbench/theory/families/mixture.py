@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -162,11 +162,23 @@ def _search(rows: Floats, ridge: float, wanted: int | None) -> Any:
     return best
 
 
+@cache
+def _threads() -> Any:
+    """Finding the thread pools is slow, so it is done once, after scikit-learn has loaded them."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 def _expectation_maximisation(rows: Floats, count: int, ridge: float) -> Any:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.mixture import GaussianMixture
 
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    # The k-means start gains nothing from threads, and stalls when a core is busy.
+    with (
+        _threads().limit(limits=1, user_api="openmp"),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
         return GaussianMixture(count, reg_covar=ridge, max_iter=200, random_state=0).fit(rows)
 
 

@@ -87,6 +87,25 @@ class Neighbours(Density):
         )
         return np.asarray(self.row_numbers[nearest[0]])
 
+    def flattened(self, origin: Floats, basis: Floats) -> "tuple[Neighbours, Floats] | None":
+        """For a slice: each row as its place on the slice and its height, and the basis there.
+
+        Distances are the same, in far fewer dimensions. None for a metric that has no heights.
+        """
+        if self.metric in ("cosine", *_POWERS):
+            return None
+        corners = self._placed(np.vstack([origin, origin + basis]).T)
+        directions, steps = np.linalg.qr(corners[:, 1:] - corners[:, :1])
+        offsets = self._search.rows - corners[:, 0]
+        places = offsets @ directions
+        points = np.column_stack([places, np.linalg.norm(offsets - places @ directions.T, axis=1)])
+        size = points.shape[1]
+        training = replace(
+            self.training, points=points, features=[""] * size, categories=[None] * size
+        )
+        flat = replace(self, training=training, metric="euclidean", spread=None)
+        return flat, np.pad(steps.T, [(0, 0), (0, 1)])
+
     def nearest(self, points: Floats, count: int) -> Integers:
         return self._search.nearest(self._placed(points.T).T, count)
 
