@@ -22,6 +22,7 @@ from bdr_workbench.scenes.scene import (
 
 _MOST_NODES = 64
 _MOST_ARROWS, _MOST_NUMBERED = 160, 20
+_LABEL_ROOM = 56  # pixels beside a loop, for its number
 
 
 def chain_objection(analysis: Analysis) -> str | None:
@@ -44,8 +45,10 @@ def chain_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     nodes = {history: node for node, history in enumerate(histories)}
     centres = np.exp(1j * np.pi * (1 - 2 * np.argsort(_tour(histories)) / len(nodes)))
     radius = min(0.36, 0.6 * np.sin(np.pi / max(len(nodes), 2)))
-    reach = 1.12 + 2.3 * radius
-    height = max(abs(centres.imag).max() + (reach - 1) * (len(nodes) > 2), 0.8)
+    loops = 1.12 + 2.3 * radius
+    height = max(abs(centres.imag).max() + (loops - 1) * (len(nodes) > 2), 0.8)
+    margin = min(2 * _LABEL_ROOM * canvas.pixel_ratio / canvas.width, 0.5)
+    reach = max(loops, (1 + 2.05 * radius) / (1 - margin))
     pixel = canvas.pixel_ratio * 2 * max(reach / canvas.width, height / canvas.height)
 
     chances = cells.belief.probabilities.T

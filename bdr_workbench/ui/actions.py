@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from bdr_workbench.scenes.style import Theme, blend
+from bdr_workbench.ui.widgets import attach_menu
 
 if TYPE_CHECKING:
     from bdr_workbench.ui.main_window import MainWindow
@@ -35,6 +36,7 @@ class ToolBar(QToolBar):
         self._icons: dict[QAction, str] = {}
         self._theme: Theme | None = None
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setFixedHeight(self.fontMetrics().height() + 17)
         self.toggleViewAction().setVisible(False)
 
     def add(self, entry: QAction | QMenu, text: str, icon: str, description: str) -> None:
@@ -46,9 +48,9 @@ class ToolBar(QToolBar):
         self._icons[action] = icon
         self.addAction(action)
         tool = self.widgetForAction(action)
+        tool.setAccessibleName(text)
         if isinstance(entry, QMenu) and isinstance(tool, QToolButton):
-            tool.setMenu(entry)
-            tool.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+            attach_menu(tool, entry)
 
     def show_theme(self, theme: Theme) -> None:
         if theme != self._theme:

@@ -118,6 +118,7 @@ class ClassTable(QTableWidget):
             self._item(row, PRIOR).setToolTip(tip("Type a prior, such as 0.25 or 1/3"))
             slider = Slider(partial(self._slid, row), self._controller.abandon)
             self.setCellWidget(row, SLIDER, slider)
+            self.setTabOrder(self._rows[-1][0] if self._rows else self, slider)
             self._rows.append((slider, self._item(row, PRIOR)))
 
     def _item(self, row: int, place: int) -> QTableWidgetItem:

@@ -60,7 +60,12 @@ class CompareTab(Panel):
         self._progress.setMaximumSize(140, 12)
         self._summary = described(Label(tone="faint"), "Comparison", "", "compareSummary")
         self._summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.table = described(StandingsTable(comparing, adopt), "Models", "", "compareTable")
+        self.table = described(
+            StandingsTable(comparing, adopt),
+            "Models",
+            "Click a row to use its model",
+            "compareTable",
+        )
         self.table.setAccessibleDescription(_TABLE_HELP)
         self._summary.setToolTip(_TABLE_HELP)
         self._message = described(Label(tone="faint", wrap=True), "No table", "", "compareMessage")

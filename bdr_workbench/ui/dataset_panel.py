@@ -25,7 +25,7 @@ from bdr_workbench.ui.widgets import (
 )
 
 _NAME = Qt.ItemDataRole.UserRole
-_MOST_VISIBLE_FEATURES = 7
+_MOST_VISIBLE_FEATURES = 5
 
 
 class DatasetPanel(Panel):

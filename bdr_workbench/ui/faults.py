@@ -47,9 +47,14 @@ class Faults:
         dialog = QDialog(self._window)
         dialog.setWindowTitle("Details of the fault")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        text = described(QPlainTextEdit(details, readOnly=True), "Details", "", "faultDetails")
+        text = described(
+            QPlainTextEdit(details, readOnly=True),
+            "Details",
+            "What to send with a report of this fault",
+            "faultDetails",
+        )
         text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, dialog)
         buttons.rejected.connect(dialog.reject)
         copy = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         described(copy, "Copy", "Copy the details", "copyDetails")

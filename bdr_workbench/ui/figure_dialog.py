@@ -75,7 +75,7 @@ class FigureDialog(QDialog):
         side = QWidget()
         side.setLayout(column(self._make_form(form), self._problem, None))
         side.setFixedWidth(320)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
         buttons.rejected.connect(self.reject)
         self._copy = buttons.addButton("&Copy", _ROLE.ActionRole)
         described(self._copy, "Copy", "Put the figure on the clipboard as an image", "figureCopy")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import (
@@ -32,6 +33,8 @@ from bdr_workbench.ui.widgets import scaled_font, tip
 Index = QModelIndex | QPersistentModelIndex
 Heading = str | Look
 
+MATRIX = {"most_rows": 12, "narrowest": 26}  # a class by class table, whole up to a dozen classes
+
 _ROOT = QModelIndex()
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -41,6 +44,9 @@ _ROLE = Qt.ItemDataRole
 _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _MOST_COPIED = 1_000_000
+_OUTLINE = attrgetter("rows", "columns", "theme", "digits")
+_ROOMY_ROWS = 6
+_MARKER = 13
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +65,7 @@ class Grid:
     columns: Sequence[Heading]
     cell: Callable[[int, int], Cell]
     theme: Theme = LIGHT
+    digits: int = 0  # characters that every column has room for
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -89,7 +96,7 @@ class GridModel(QAbstractTableModel):
             self.endResetModel()
             return True
         self.grid = grid
-        return (old.rows, old.columns, old.theme) != (grid.rows, grid.columns, grid.theme)
+        return _OUTLINE(old) != _OUTLINE(grid)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self._shape[0]
@@ -135,6 +142,7 @@ class _CellPainter(QStyledItemDelegate):
         super().__init__(view)
         self._view, self._plain = view, view.font()
         self._bold = scaled_font(view.font(), 1.0, bold=True)
+        self._small = scaled_font(view.font(), 0.8)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, area, state = self._view.grid, option.rect, option.state
@@ -147,7 +155,9 @@ class _CellPainter(QStyledItemDelegate):
         painter.setFont(self._bold if cell.bold else self._plain)
         painter.setPen(colour(cell.ink or theme.ink))
         text = cell.text
-        if len(text) > 3:
+        if len(text) > 3 and painter.fontMetrics().horizontalAdvance(text) > area.width() - 2:
+            if area.width() < 2 * area.height():
+                painter.setFont(self._small)
             text = painter.fontMetrics().elidedText(text, _ELIDE, area.width() - 2)
         painter.drawText(area, _CENTRE, text)
         if frame:
@@ -178,14 +188,17 @@ class _Header(QHeaderView):
         painter.save()
         painter.fillRect(area, colour(chrome(grid.theme).panel))
         painter.setFont(self._view.font())
-        metrics, marker = painter.fontMetrics(), 0 if isinstance(heading, str) else 14
-        text = metrics.elidedText(name_of(heading), _ELIDE, area.width() - marker - 4)
+        metrics, marker = painter.fontMetrics(), 0 if isinstance(heading, str) else _MARKER
+        text = name_of(heading)
+        if metrics.horizontalAdvance(text) > area.width() - marker:
+            text = metrics.elidedText(text, _ELIDE, area.width() - marker - 4)
+            text = "" if marker and len(text) < 3 else text  # the marker says more than a letter
         spare = area.width() - marker - metrics.horizontalAdvance(text)
         left = area.left() + (spare // 2 if across else 1)
         painter.setPen(colour(grid.theme.ink if marker else grid.theme.faint_ink))
         painter.drawText(area.adjusted(left - area.left() + marker, 0, 0, 0), _LEFT, text)
         if isinstance(heading, Look):
-            draw_look(painter, QPointF(left + 6, area.center().y() + 1), heading)
+            draw_look(painter, QPointF(left + 5, area.center().y() + 1), heading)
         painter.restore()
 
 
@@ -224,6 +237,9 @@ class GridView(QTableView):
             self.verticalHeader().viewport().update()
         self.viewport().update()
 
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.minimumHeight() or 8 * self.row_height)
+
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
             self.viewport().update()
@@ -256,6 +272,10 @@ class GridView(QTableView):
     def _fit_sections(self) -> None:
         grid, metrics = self.grid, self.fontMetrics()
         rows, columns = grid.shape
+        is_dense = self._most_rows and rows > _ROOMY_ROWS
+        self.row_height = metrics.height() + (3 if is_dense else 8)
+        self.verticalHeader().setDefaultSectionSize(self.row_height)
+        narrowest = max(self._narrowest, metrics.horizontalAdvance("0" * grid.digits) + 4)
         if not isinstance(grid.rows, int):
             widths = [
                 metrics.horizontalAdvance(name_of(each)) + (8 if isinstance(each, str) else 22)
@@ -270,7 +290,8 @@ class GridView(QTableView):
         shown = min(rows, self._most_rows or self.height() // self.row_height - 1)
         room = self.width() - self.heading_width - bar * (shown < rows)
         if self.stretches and columns:
-            self.horizontalHeader().setDefaultSectionSize(max(room // columns, self._narrowest))
+            self.horizontalHeader().setDefaultSectionSize(max(room // columns, narrowest))
         if self._most_rows:
-            scrolls = columns * self._narrowest > room
+            scrolls = columns * narrowest > room
+            self.horizontalHeader().setFixedHeight(self.row_height)
             self.setFixedHeight((shown + 1) * self.row_height + bar * scrolls)

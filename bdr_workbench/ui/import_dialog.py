@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -20,6 +21,7 @@ from bdr_workbench import datasets
 from bdr_workbench.controller.review import Review
 from bdr_workbench.errors import InputError
 from bdr_workbench.scenes.style import Theme, blend
+from bdr_workbench.ui.file_dialogs import choose_files
 from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.theme import chrome
 from bdr_workbench.ui.widgets import (
@@ -71,6 +73,8 @@ class _Ticks(QListWidget):
 
 
 class ImportDialog(QDialog):
+    files_added = Signal(list)  # all the files to read instead
+
     def __init__(self, parent: QWidget, review: Review, theme: Theme) -> None:
         super().__init__(parent)
         self.review, self._theme = review, theme
@@ -91,25 +95,39 @@ class ImportDialog(QDialog):
         side = scroll_area(choices)
         side.setFixedWidth(250)
 
-        self._columns = described(GridView(narrowest=104), "Columns as read", "", "importColumns")
+        self._columns = described(
+            GridView(narrowest=104),
+            "Columns as read",
+            "Click a role or a kind to change it",
+            "importColumns",
+        )
         self._columns.clicked.connect(self._offer_change)
         self._columns.activated.connect(self._offer_change)
         self._menu = QMenu(self)
-        self._raw = described(GridView(narrowest=90), "The file as it is", "", "importRaw")
+        self._raw = described(
+            GridView(narrowest=90), "The file as it is", "The file's first rows", "importRaw"
+        )
         self._part = Choice(lambda _: self._show_raw())
         described(self._part, "Part", "The file, sheet or variable to look at", "importPart")
         raw_page = QWidget()
         raw_page.setLayout(column(self._part, self._raw))
         self._tabs = QTabWidget()
+        described(self._tabs.tabBar(), "Preview", "The table after or before it is read")
         self._tabs.addTab(self._columns, "As it will be read")
         self._tabs.addTab(raw_page, "As it is in the file")
 
         self._problem, self._doubts = Notice("danger"), Notice("caution")
         self._problem.setObjectName("importProblem")
         self._summary = Label(tone="faint")
-        self._buttons = QDialogButtonBox(_BUTTON.Open | _BUTTON.Cancel | _BUTTON.Reset)
+        self._buttons = QDialogButtonBox(_BUTTON.Open | _BUTTON.Cancel | _BUTTON.Reset, self)
         self._buttons.button(_BUTTON.Reset).setText("Guess again")
         self._buttons.button(_BUTTON.Reset).clicked.connect(lambda: review.guess_again())
+        if review.origin.paths:
+            more = self._buttons.addButton("Add a file…", QDialogButtonBox.ButtonRole.ResetRole)
+            described(
+                more, "Add a file", "Read labels or more rows from another file", "importMore"
+            )
+            more.clicked.connect(lambda: choose_files(self, "Add a file", self._add_files))
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
         layout = column(
@@ -125,6 +143,10 @@ class ImportDialog(QDialog):
         review.on_change.append(self._refresh)
         self.finished.connect(lambda _: review.close())
         self._refresh()
+
+    def _add_files(self, paths: list[Path]) -> None:
+        self.reject()
+        self.files_added.emit(list(dict.fromkeys([*self.review.origin.paths, *paths])))
 
     def _refresh(self) -> None:
         review = self.review

@@ -29,13 +29,16 @@ from bdr_workbench.ui.widgets import (
     tip,
 )
 
+_HINT = "Type a cost or inf, or drag or scroll on a cell."
 _CSV = {"csv": "CSV files (*.csv)"}
 
 
 class LossPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "lossPanel")
-        self.table = described(LossTable(controller, self.attempt), "Loss matrix", "", "lossTable")
+        self.table = described(
+            LossTable(controller, self.attempt), "Loss matrix", _HINT, "lossTable"
+        )
         self.table.grid_model.edited = partial(self.attempt_in_cell, controller.loss.type_cell)
         self.table.horizontalHeader().sectionDoubleClicked.connect(self._rename_column)
         self.problem.setObjectName("lossProblem")
@@ -60,7 +63,7 @@ class LossPanel(Panel):
         menu.addAction("Save as CSV…", self._save)
 
         titles = row(Label("true class ↓", "faint"), None, Label("decide →", "faint"), None)
-        hint = Label("Type a cost or inf, or drag or scroll on a cell.", "faint", wrap=True)
+        hint = Label(_HINT, "faint", wrap=True)
         self.setLayout(
             column(
                 row(heading("Loss"), None, presets, actions, more, spacing=0),
@@ -87,7 +90,7 @@ class LossPanel(Panel):
 
         def cell(row: int, column: int) -> Cell:
             value = loss.cells[row][column]
-            weight = 0.9 if value == np.inf else round(0.55 * (abs(value) / largest) ** 0.7, 2)
+            weight = 0.9 if value == np.inf else round(0.45 * (abs(value) / largest) ** 0.7, 2)
             return Cell(
                 short_number(value, 4),
                 exact_number(value),
@@ -96,7 +99,8 @@ class LossPanel(Panel):
             )
 
         actions = looks(analysis, loss.actions, theme)
-        self.table.show_grid(Grid(actions[: len(loss.classes)], actions, cell, theme))
+        digits = len(short_number(largest, 4))
+        self.table.show_grid(Grid(actions[: len(loss.classes)], actions, cell, theme, digits))
 
     def _list_actions(self) -> None:
         loss = self.controller.loss
@@ -123,6 +127,7 @@ class LossPanel(Panel):
         dialog.setWindowTitle("Rename the action")
         dialog.setLabelText("New name")
         dialog.setTextValue(name)
+        dialog.resize(360, dialog.sizeHint().height())
         dialog.textValueSelected.connect(
             partial(self.attempt, self.controller.loss.rename_action, name)
         )

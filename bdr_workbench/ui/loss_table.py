@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QLocale, QModelIndex, QPointF, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QScrollArea
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.controller.loss_edits import stepped
-from bdr_workbench.ui.grid_view import GridView
+from bdr_workbench.ui.grid_view import MATRIX, GridView
 
 _PIXELS_PER_STEP = 5
 _STEP_KEYS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
@@ -25,7 +26,7 @@ class _Scrub:
 
 class LossTable(GridView):
     def __init__(self, controller: Controller, attempt: Callable[..., bool]) -> None:
-        super().__init__(most_rows=7)
+        super().__init__(**MATRIX)
         self._controller, self._attempt = controller, attempt
         self._scrub: _Scrub | None = None
         self._turned = 0  # eighths of a degree that have not yet made a notch
@@ -66,13 +67,16 @@ class LossTable(GridView):
         super().mouseReleaseEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """In a table that scrolls, the wheel scrubs only the current cell."""
+        """Where the table or its column scrolls, the wheel scrubs only the current cell."""
         index = self.indexAt(event.position().toPoint())
-        scrolls = self.verticalScrollBar().maximum() > 0
+        scrolls = any(
+            area.isAncestorOf(self.viewport()) and area.verticalScrollBar().maximum()
+            for area in (self, *self.window().findChildren(QScrollArea))
+        )
         if (
             not index.isValid()
             or not event.angleDelta().y()
-            or (scrolls and index != self.currentIndex())
+            or (scrolls and not (self.hasFocus() and index == self.currentIndex()))
         ):
             super().wheelEvent(event)
             return

@@ -37,12 +37,13 @@ from bdr_workbench.ui.loss_panel import LossPanel
 from bdr_workbench.ui.menus import Menus
 from bdr_workbench.ui.pages import PAGES
 from bdr_workbench.ui.parameter_panel import ParameterPanel
+from bdr_workbench.ui.plot_panel import PlotPanel
 from bdr_workbench.ui.recovery import Recovery
 from bdr_workbench.ui.results_panel import ResultsPanel
 from bdr_workbench.ui.source_tabs import SourceTabs
 from bdr_workbench.ui.theme import apply_theme, theme_named
 from bdr_workbench.ui.why_panel import WhyPanel
-from bdr_workbench.ui.widgets import Label, Panel, button, column, scroll_area
+from bdr_workbench.ui.widgets import Label, Panel, button, column, described, scroll_area
 
 _LEFT_WIDTH, _RIGHT_WIDTH = 300, 360
 
@@ -66,6 +67,7 @@ class MainWindow(QMainWindow):
         self._panels: list[Panel] = [*left, *pages.values(), *right]
         self.tabs = QTabWidget()
         self.tabs.setObjectName("tabs")
+        described(self.tabs.tabBar(), "Views", "Ctrl+Tab goes to the next view")
         for title, page in pages.items():
             self.tabs.addTab(page, title)
         self.tabs.currentChanged.connect(lambda index: controller.view.set_tab(list(PAGES)[index]))
@@ -82,7 +84,10 @@ class MainWindow(QMainWindow):
         centre.setLayout(layout)
         self.setCentralWidget(centre)
         self._make_status_bar()
-        self._menus = Menus(self)
+        plots = pages["Regions"]
+        assert isinstance(plots, PlotPanel)
+        self._menus = Menus(self, plots.tools)
+        plots.regions.setFocus()
 
         screen = self.screen().availableSize()
         self.resize(min(1600, screen.width()), min(960, screen.height() - 30))
@@ -182,6 +187,7 @@ class MainWindow(QMainWindow):
     def _review(self, review: Review) -> None:
         dialog = ImportDialog(self, review, self.theme)
         dialog.accepted.connect(lambda: self.attempt(self.controller.open.accept, review))
+        dialog.files_added.connect(self.open_files)
         dialog.open()
 
     def _make_status_bar(self) -> None:
@@ -190,15 +196,18 @@ class MainWindow(QMainWindow):
         self._progress = QProgressBar(textVisible=False)
         self._progress.setMaximumSize(160, 12)
         self._cancel = button("Cancel", "Stop this work", self.controller.cancel, "cancel")
-        self.statusBar().setFixedHeight(self._cancel.sizeHint().height() + 2)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setFixedHeight(self.fontMetrics().height() + 7)
         for widget in (self._activity, self._progress, self._cancel):
             self.statusBar().addPermanentWidget(widget)
 
 
 def _side(panels: Sequence[Panel], width: int, grow: bool) -> QScrollArea:
-    layout = column(*panels, spacing=12)
+    layout = column(*panels, spacing=10)
     layout.setContentsMargins(12, 6, 12, 6)
-    if not grow:
+    if grow:
+        layout.setStretch(0, 1)  # the notes, while they are open, have first call on spare room
+    else:
         layout.addStretch(1)
     content = QWidget()
     content.setLayout(layout)

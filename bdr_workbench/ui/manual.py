@@ -41,7 +41,9 @@ class Manual(QDialog):
             "manualSearch",
         )
         self._search.returnPressed.connect(self._find)
-        self._text = described(QTextBrowser(openExternalLinks=True), "Page", "", "manualPage")
+        self._text = described(
+            QTextBrowser(openExternalLinks=True), "Page", "The chosen page", "manualPage"
+        )
         self._text.document().setDocumentMargin(20)
         self._text.sourceChanged.connect(self._shown)
         self._contents.currentTextChanged.connect(self.turn_to)

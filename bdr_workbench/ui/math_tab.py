@@ -39,7 +39,9 @@ class MathTab(Panel):
         content.setLayout(centred)
         self._area = QScrollArea(widgetResizable=True)
         self._area.setFrameShape(QFrame.Shape.NoFrame)
-        described(self._area, "Formulas", "", "mathCards")
+        described(
+            self._area, "Formulas", "The rule as formulas, with the probe's numbers", "mathCards"
+        )
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.setWidget(content)
         self.setLayout(column(controls, self._area))

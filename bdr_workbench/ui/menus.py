@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from bdr_workbench.datasets import EXAMPLES
 from bdr_workbench.scenes.style import Theme
@@ -26,7 +26,7 @@ _THEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
 
 
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: "MainWindow", plot_tools: QWidget) -> None:
         self._window, self._controller = window, window.controller
         self._add = partial(add_action, window)
         self.export, self.tools = ExportMenu(window), ToolBar()
@@ -83,6 +83,8 @@ class Menus:
         tools.add(
             self.export, "Export", "export-variant", "Figures, predictions, a report and more"
         )
+        tools.addSeparator()
+        tools.addWidget(plot_tools)
 
     def show_state(self, theme: Theme) -> None:
         history, origin = self._controller.history, self._controller.project.source.origin

@@ -27,8 +27,10 @@ class _Page(QTextBrowser):
 class NotesPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "notesPanel")
-        self._page = described(_Page(openLinks=False), "Notes", "", "notesPage")
-        self._editor = described(QPlainTextEdit(tabChangesFocus=True), "Notes", "", "notesEditor")
+        self._page = described(_Page(openLinks=False), "Notes", "The project's notes", "notesPage")
+        self._editor = described(
+            QPlainTextEdit(tabChangesFocus=True), "Notes", _HELP, "notesEditor"
+        )
         self._editor.setPlaceholderText(_HELP)
         self._editor.textChanged.connect(lambda: controller.set_notes(self._editor.toPlainText()))
         self.edit_button = button("Edit", f"Edit the notes. {_HELP}", self._toggled, "editNotes")
@@ -38,7 +40,7 @@ class NotesPanel(Panel):
         for each in (self._page, self._editor):
             each.setFrameShape(each.Shape.NoFrame)
             each.setMinimumHeight(240)
-            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.setLayout(column(self._page, self._editor))
 
     def showEvent(self, event: QShowEvent) -> None:

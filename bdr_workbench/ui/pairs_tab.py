@@ -45,7 +45,9 @@ class _PairsPlot(SceneView):
 
 class _PairsPane(FigurePane):
     def __init__(self, controller: Controller) -> None:
-        self.plot = described(_PairsPlot(controller), "Pairs of features", "", "pairsPlot")
+        self.plot = described(
+            _PairsPlot(controller), "Pairs of features", "Click a pair to open it", "pairsPlot"
+        )
         super().__init__(self.plot)
         self._controller = controller
 
@@ -71,7 +73,9 @@ class PairsTab(Panel):
         )
         self._kind = described(Choice(lambda _: self.refresh()), "Ranking", _SCORE, "rankingChoice")
         self._kind.offer(_RANKINGS, False)
-        self._table = described(GridView(), "Ranking", "", "rankingTable")
+        self._table = described(
+            GridView(), "Ranking", "The best first; click one to plot it", "rankingTable"
+        )
         self._table.setSelectionBehavior(GridView.SelectionBehavior.SelectRows)
         self._table.stretches = False
         self._table.clicked.connect(self._open)

@@ -34,6 +34,8 @@ from bdr_workbench.ui.widgets import (
     tip,
 )
 
+_LEAST_ROWS = 3  # of parameters that stay in view; spare room shows more
+
 
 def _prior_modes(project: Project) -> list[tuple[str, str]]:
     modes = [("equal", "Equal"), ("custom", "Set by hand")]
@@ -57,7 +59,9 @@ class ParameterPanel(Panel):
         self._priors = Choice(lambda mode: self.attempt(classes.set_prior_mode, mode))
         described(self._priors, "Priors", "How likely each class is beforehand", "priorChoice")
         self._classes = ClassTable(controller, self.attempt)
-        described(self._classes, "Classes", "", "classTable")
+        described(
+            self._classes, "Classes", "Choose a class, leave it out or set its prior", "classTable"
+        )
         more, menu = menu_button(
             "Class", "Rename, recolour or reorder the chosen class", "classMenu"
         )
@@ -77,9 +81,13 @@ class ParameterPanel(Panel):
         )
         self._tabs.currentChanged.connect(lambda _: self.refresh())
         self._tables: list[ParameterTable] = []
-        self._values = described(GridView(narrowest=50), "Parameter values", "", "parameterTable")
-        self._values.setMinimumHeight(5 * self._values.row_height)
-        self._values.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._values = described(
+            GridView(narrowest=50),
+            "Parameter values",
+            "The chosen class's parameters",
+            "parameterTable",
+        )
+        self._values.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._priors_title = Label()
         layout = column(
             row(heading("Classes"), None, more, self._fold, spacing=0),
@@ -94,7 +102,6 @@ class ParameterPanel(Panel):
         layout.addLayout(row(self._restore, None))
         layout.addWidget(self._values, 1)
         self.setLayout(layout)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
     def refresh(self) -> None:
         project, analysis = self.controller.project, self.controller.analysis
@@ -196,6 +203,8 @@ class ParameterPanel(Panel):
         self._values.grid_model.edited = (
             partial(self.attempt_in_cell, self._typed) if editable else None
         )
+        rows = min(len(self._tables[place].rows), _LEAST_ROWS) + 1 if self._tables else 0
+        self._values.setMinimumHeight(rows * self._values.row_height + 1)
         if not self._tables:
             self._values.show_grid(Grid((), (), lambda row, column: Cell(""), theme))
             return

@@ -88,7 +88,7 @@ class PerformanceTab(Panel):
         described(
             self._feature, "Feature", "The feature whose values are counted", "checkedFeature"
         )
-        described(self.pane.view, "Performance plot", "", "performancePlot")
+        described(self.pane.view, "Performance plot", "The chosen plot", "performancePlot")
         described(self.scores, "Scores", "", "scoreList")
         self._basis, self._hint = Label(tone="faint", wrap=True), Label(tone="faint", wrap=True)
         self._basis.setObjectName("scoreBasis")
@@ -102,7 +102,7 @@ class PerformanceTab(Panel):
         listing = QWidget()
         listing.setLayout(column(self._basis, self.scores, None, spacing=0))
         listing.setContentsMargins(0, 0, 8, 6)
-        area = described(scroll_area(listing), "Scores", "", "scoreArea")
+        area = described(scroll_area(listing), "Scores", "The rule's scores", "scoreArea")
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for widget in (area.viewport(), listing):
             widget.setAutoFillBackground(False)
@@ -122,7 +122,7 @@ class PerformanceTab(Panel):
             chooser.setStretch(place, 9)
         right = column(chooser, self._stack, self._hint, spacing=4)
         right.setStretch(1, 1)
-        layout = column(self._form, self.problem, row(left, right, spacing=0), spacing=8)
+        layout = column(self._form, self.problem, row(left, right, spacing=6), spacing=8)
         layout.setContentsMargins(14, 8, 0, 0)
         self.setLayout(layout)
 
@@ -180,7 +180,7 @@ class PerformanceTab(Panel):
         self._message.setText("Working…" if pending else str(latest.problem or ""))
         hint = _HINTS.get(figure.name, "") if figure else ""
         self._hint.setText("Out of date: updating…" if figure and pending else hint)
-        self.pane.view.setAccessibleDescription(hint)
+        self.pane.view.setAccessibleDescription(hint or self._plot.currentText())
         cursor = Qt.CursorShape.PointingHandCursor if hint else Qt.CursorShape.ArrowCursor
         self.pane.view.viewport().setCursor(cursor)
         if figure and figure is not self.pane.view.figure:

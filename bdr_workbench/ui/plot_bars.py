@@ -155,9 +155,7 @@ class RowBar(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "rowBar")
         steps = [
-            button(
-                text, description, partial(self.attempt, controller.probe.step, way, errors), name
-            )
+            button(text, description, partial(self.attempt, self._step, way, errors), name)
             for text, description, way, errors, name in (
                 ("‹ Row", "The row before", -1, False, "previousRow"),
                 ("Row ›", "The next row", 1, False, "nextRow"),
@@ -171,3 +169,8 @@ class RowBar(Panel):
 
     def refresh(self) -> None:
         self.setVisible(main_view(self.controller.analysis) == "templates")
+
+    def _step(self, direction: int, errors_only: bool) -> None:
+        """An image is explained by all its pixels, not by the two that a plane would show."""
+        self.controller.probe.step(direction, errors_only)
+        self.controller.probe.use_all_features(True)

@@ -1,8 +1,9 @@
-"""The two rows above the main plot: what it shows, and the tools to work on it."""
+"""What the main plot shows, and the tools to work on it, which sit in the tool bar."""
 
 from functools import partial
 
 from PySide6.QtGui import QKeySequence, QStandardItemModel
+from PySide6.QtWidgets import QWidget
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.controller.tools import Tool
@@ -82,18 +83,20 @@ class PlotControls(Panel):
         best = "Show the two features that separate the classes best"
         self._on_plane = [
             *self._tools.values(),
+            layers,
             ghosts,
             button("Best pair", best, view.show_best_axes, "bestPair"),
             button("Fit", "Show all rows", partial(view.set_window, None), "fit"),
         ]
-        choices = row(Label("x"), self._across, Label(" y"), self._up, self._plane, self._show)
-        for place in (1, 3, 4, 5):
+        self._axes: list[QWidget] = [Label(" x"), self._across, Label(" y"), self._up]
+        choices = row(Label("show"), self._show, *self._axes, self._plane)
+        for place in (1, 3, 5, 6):
             choices.setStretch(place, 100)
         choices.addStretch(1)
-        buttons = row(
-            *self._tools.values(), None, layers, ghosts, self.sweep, *self._on_plane[-2:], spacing=2
-        )
-        self.setLayout(column(choices, buttons, self.problem, spacing=4))
+        self.setLayout(column(choices, self.problem, spacing=4))
+        aids = row(layers, ghosts, self.sweep, *self._on_plane[-2:], spacing=2)
+        self.tools = QWidget(enabled=False)
+        self.tools.setLayout(row(row(*self._tools.values(), spacing=2), aids, None, spacing=18))
 
     def refresh(self) -> None:
         analysis = self.controller.analysis
@@ -109,15 +112,16 @@ class PlotControls(Panel):
                 [(None, "(none)"), *(e for e in entries if e not in across)], (*view.axes, None)[1]
             )
             self._plane.offer([(kind, text) for kind, (text, _) in _PLANES.items()], view.plane)
-            self._plane.setVisible(len(features) > 1)
+            self._plane.setVisible(len(features) > 1 and shows_plane(analysis))
             titles = [(name, MAIN_VIEWS[name].title) for name in offered]
             self._show.offer(
                 [("regions", "Risk of each action"), *titles[1:]] if is_bare(analysis) else titles,
                 main_view(analysis),
             )
-            for widget in (*self._on_plane, self._across, self._up):
-                widget.setEnabled(shows_plane(analysis))
-            self._plane.setEnabled(shows_plane(analysis))
+            for tool_button in self._on_plane:
+                tool_button.setEnabled(shows_plane(analysis))
+            for widget in self._axes:
+                widget.setVisible(shows_plane(analysis))
         if self.differs("planes", analysis.data, view.axes):
             items = self._plane.model()
             assert isinstance(items, QStandardItemModel)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from bdr_workbench.controller import Controller
@@ -47,15 +47,17 @@ class PlotPanel(Panel):
         super().__init__(controller, "page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._controls, self._sweep = PlotControls(controller), SweepBar(controller)
+        self.tools = self._controls.tools
         bars = (PaintBar, MoveHint, SliceBar, ThresholdBar, RowBar)
         self._bars: list[Panel] = [self._controls, *(bar(controller) for bar in bars), self._sweep]
         for bar in self._bars[1:]:
             bar.hide()
         self.regions = RegionsPlot(controller, self.attempt)
         self.posteriors = PosteriorPlot(controller)
-        described(self.regions, "Decision regions", "", "regionsPlot")
-        described(self.posteriors, "Along the section line", "", "posteriorPlot")
-        self.regions.setAccessibleDescription(_PLOT_HELP)
+        described(self.regions, "Decision regions", _PLOT_HELP, "regionsPlot")
+        described(
+            self.posteriors, "Along the section line", "Click to move the probe", "posteriorPlot"
+        )
         self.legend, self._caption = Legend(), Label(tone="faint", wrap=True)
         self._caption.setObjectName("caption")
         self._profile = Choice(controller.view.set_profile, 12)
@@ -83,7 +85,11 @@ class PlotPanel(Panel):
         self.regions.canvas_changed.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.tools.setEnabled(True)
         self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.tools.setEnabled(False)
 
     def refresh(self) -> None:
         if not self.isVisible():

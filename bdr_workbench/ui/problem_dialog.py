@@ -42,7 +42,7 @@ class ProblemDialog(QDialog):
         self._form = QFormLayout()
         for field in (self._title, self._kind, self._classes, self._features, self._order):
             self._form.addRow(Label(field.accessibleName()), field)
-        buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel)
+        buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel, self)
         buttons.accepted.connect(self._create)
         buttons.rejected.connect(self.reject)
         layout = column(self._form, self._hint, self._problem, None, buttons, spacing=10)

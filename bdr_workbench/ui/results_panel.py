@@ -17,7 +17,7 @@ from bdr_workbench.model.tallies import Tally, tallies
 from bdr_workbench.phrases import counted
 from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.score_plots import confusion_fill
-from bdr_workbench.ui.grid_view import Cell, Grid, GridView, Index
+from bdr_workbench.ui.grid_view import MATRIX, Cell, Grid, GridView, Index
 from bdr_workbench.ui.validation_form import MethodChoice
 from bdr_workbench.ui.widgets import (
     Choice,
@@ -67,8 +67,12 @@ class ResultsPanel(Panel):
         self._plane, self._correct = _line("planeLabel"), _line("correctLabel")
         self._rule = Choice(lambda _: self.refresh(), 10)
         described(self._rule, "Decisions", "The decisions that the table counts", "confusionRule")
-        self._confusion = described(GridView(most_rows=7), "Confusion matrix", "", "confusionTable")
-        self._confusion.setAccessibleDescription("Click a cell, or press Enter, to select its rows")
+        self._confusion = described(
+            GridView(**MATRIX),
+            "Confusion matrix",
+            "Click a cell, or press Enter, to select its rows",
+            "confusionTable",
+        )
         for signal in (self._confusion.clicked, self._confusion.activated):
             signal.connect(self._cell_chosen)
         self._notes = Notice("caution")
@@ -206,9 +210,8 @@ class ResultsPanel(Panel):
             )
 
         rows = looks(analysis, analysis.true_classes, theme)
-        self._confusion.show_grid(
-            Grid(rows, looks(analysis, analysis.loss.actions, theme), cell, theme)
-        )
+        actions, digits = looks(analysis, analysis.loss.actions, theme), len(f"{totals.max():,}")
+        self._confusion.show_grid(Grid(rows, actions, cell, theme, digits))
 
     def _cell_chosen(self, index: Index) -> None:
         if self._tally:

@@ -14,7 +14,10 @@ class SourceTabs(Panel):
         super().__init__(controller)
         self._data, self._notes = DatasetPanel(controller), NotesPanel(controller)
         self._tabs = described(
-            QTabBar(drawBase=False, expanding=False), "Data or notes", "", "sourceTabs"
+            QTabBar(drawBase=False, expanding=False),
+            "Data or notes",
+            "The data, or the project's notes",
+            "sourceTabs",
         )
         self._tabs.addTab("Data")
         self._tabs.addTab("Notes")

@@ -26,7 +26,7 @@ class TableTab(Panel):
         self._filter.setMaximumWidth(180)
         self._summary = Label(tone="faint", wrap=True)
         self._summary.setObjectName("rowSummary")
-        self.view = described(GridView(), "Rows", "", "rowTable")
+        self.view = described(GridView(), "Rows", "Select rows to see them in the plot", "rowTable")
         self.view.stretches = False
         self.view.setSelectionBehavior(GridView.SelectionBehavior.SelectRows)
         self.view.selectionModel().selectionChanged.connect(self._selected)

@@ -60,7 +60,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
     window.setStyleSheet(f"""
-        QToolBar {{ background: {colours.panel}; border: none; padding: 3px 6px; spacing: 2px;
+        QToolBar {{ background: {colours.panel}; border: none; padding: 1px 6px; spacing: 0px;
                     border-bottom: 1px solid {theme.rule}; }}
         QToolBar::separator {{ background: {theme.rule}; width: 1px; margin: 5px 6px; }}
         QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 5px; }}
@@ -68,6 +68,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QToolButton:hover, QToolButton:pressed {{ background: {selected}; }}
         QToolButton:checked {{ background: {selected}; }}
         QToolButton:focus {{ border-color: {colours.accent}; }}
+        QStatusBar QToolButton {{ padding: 0 5px; color: {colours.accent}; }}
         QToolButton::menu-indicator {{ image: none; }}
         QStatusBar {{ border-top: 1px solid {theme.rule}; color: {theme.faint_ink}; }}
         QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}

@@ -20,6 +20,7 @@ from bdr_workbench.phrases import shortened
 from bdr_workbench.scenes.belief import is_bare
 from bdr_workbench.scenes.parts import looks
 from bdr_workbench.scenes.style import region_colour
+from bdr_workbench.scenes.views import shows_plane
 from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.theme import chrome
 from bdr_workbench.ui.widgets import Label, Panel, column, described, heading, row, toggle
@@ -52,14 +53,24 @@ class WhyPanel(Panel):
         self._fold = toggle(
             "Type", "Type the probe's value in any feature", self.refresh, "typeProbe"
         )
-        self._values = described(GridView(most_rows=5), "The probe's values", "", "probeTable")
+        self._values = described(
+            GridView(most_rows=5),
+            "The probe's values",
+            "Type a value, or nothing to leave a feature out",
+            "probeTable",
+        )
         self._values.grid_model.edited = partial(
             self.attempt_in_cell, lambda row, _, text: controller.probe.type_value(row, text)
         )
         self._subject, self._decision = Label(tone="faint", wrap=True), Label(wrap=True)
         self._subject.setObjectName("whySubject")
         self._decision.setObjectName("whyDecision")
-        self._table = described(GridView(most_rows=7), "Why this decision", "", "whyTable")
+        self._table = described(
+            GridView(most_rows=12),
+            "Why this decision",
+            "From prior and likelihood to risk, at the probe",
+            "whyTable",
+        )
         self._typed = described(
             QLineEdit(placeholderText="Type or paste observations", clearButtonEnabled=True),
             "Observations",
@@ -87,7 +98,7 @@ class WhyPanel(Panel):
         analysis, theme = self.controller.analysis, self.theme
         gaze, plane, bare = analysis.view.gaze, analysis.plane, is_bare(analysis)
         inputs = (analysis.verdict_inputs, probe_inputs(analysis), self._fold.isChecked(), theme)
-        if not self.differs("why", *inputs):
+        if not self.differs("why", *inputs, analysis.view.show):
             return
         why = explain(analysis)
         self._whole.refresh()
@@ -99,7 +110,8 @@ class WhyPanel(Panel):
         self._typed.setVisible(len(plane.axes) == 1 and not bare and not analysis.data.order)
         if not self._typed.hasFocus():
             self._typed.setText(observations_text(gaze.observations, plane.features[0]))
-        self._subject.setText(f"{why.subject}." + " Click the plot." * (not is_placed(analysis)))
+        can_click = shows_plane(analysis) and not is_placed(analysis)
+        self._subject.setText(f"{why.subject}." + " Click the plot." * can_click)
         self._subject.setVisible(not bare)
         actions = looks(analysis, analysis.loss.actions, theme)
         self._decision.setText(

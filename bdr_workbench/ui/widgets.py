@@ -9,15 +9,18 @@ from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QGraphicsView,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QScrollArea,
     QSizePolicy,
     QSlider,
     QSpinBox,
+    QTextEdit,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -45,7 +48,10 @@ def menu_text(text: str) -> str:
 
 def described(widget: Widget, name: str, description: str, object_name: str = "") -> Widget:
     widget.setAccessibleName(name)
-    widget.setToolTip(tip(description))
+    widget.setAccessibleDescription(description)
+    # A tooltip would cover what is being read under the pointer.
+    if not isinstance(widget, QGraphicsView | QTextEdit | QPlainTextEdit):
+        widget.setToolTip(tip(description))
     widget.setObjectName(object_name)
     return widget
 
@@ -154,7 +160,7 @@ class Choice(QComboBox):
 def button(
     text: str, description: str, clicked: Callable[[], object], object_name: str = ""
 ) -> QToolButton:
-    made = described(QToolButton(), description, description, object_name)
+    made = described(QToolButton(), text.rstrip(" ▸…"), description, object_name)
     made.setText(text)
     made.clicked.connect(lambda: clicked())
     return made
@@ -240,9 +246,15 @@ def menu_button(text: str, description: str, object_name: str = "") -> tuple[QTo
     made.setText(f"{text} ▾")
     menu = QMenu(made)
     menu.setToolTipsVisible(True)
-    made.setMenu(menu)
-    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    attach_menu(made, menu)
     return made, menu
+
+
+def attach_menu(tool: QToolButton, menu: QMenu) -> None:
+    tool.setMenu(menu)
+    tool.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    # The button is not told that the pointer left while its menu was open, and would stay lit.
+    menu.aboutToHide.connect(lambda: tool.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
 
 
 class Panel(QWidget):

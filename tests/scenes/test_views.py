@@ -8,7 +8,16 @@ from bdr_workbench.model.lessons import lessons
 from bdr_workbench.model.templates import match_of
 from bdr_workbench.scenes.belief import CORNERS
 from bdr_workbench.scenes.parts import tints
-from bdr_workbench.scenes.scene import Area, Boxes, Canvas, Line, Markers, Picture, Text
+from bdr_workbench.scenes.scene import (
+    CHARACTER_WIDTH,
+    Area,
+    Boxes,
+    Canvas,
+    Line,
+    Markers,
+    Picture,
+    Text,
+)
 from bdr_workbench.scenes.style import LIGHT
 from bdr_workbench.scenes.views import figure_of, main_views
 
@@ -106,6 +115,15 @@ def test_cells_carry_their_decision_and_posterior(controller, draw):
     assert "P(correct) = " in figure_of(controller.analysis, "regions").draw(CANVAS).caption
     controller.data.use_features(["remove"], True)
     assert len(texts(draw, "regions")) == 4
+
+
+def test_the_numbers_of_a_chain_stay_inside_the_picture(controller):
+    controller.open.lesson("markov-chain")
+    scene = figure_of(controller.analysis, "chain").draw(CANVAS)
+    pixel = np.ptp(scene.x.limits) / CANVAS.width
+    for label in (layer for layer in scene.layers if isinstance(layer, Text)):
+        half = len(label.text) * CHARACTER_WIDTH * pixel / 2
+        assert abs(label.at[0]) + half < scene.x.limits[1]
 
 
 def test_the_chain_shows_the_counted_transitions(controller, draw):
