@@ -14,14 +14,12 @@ from bdr_workbench.datasets.importing import (
 from bdr_workbench.datasets.label_guess import label_candidates
 from bdr_workbench.datasets.layout import Choice, Layout, Option, Preview
 from bdr_workbench.datasets.new_rows import NewRows, read_new_rows
-from bdr_workbench.datasets.readers import FORMATS
 from bdr_workbench.datasets.roles import Roles, choose_roles
 from bdr_workbench.datasets.table import Column, Table
 from bdr_workbench.datasets.text import read_text
 
 __all__ = [
     "EXAMPLES",
-    "FORMATS",
     "Choice",
     "Column",
     "Dataset",

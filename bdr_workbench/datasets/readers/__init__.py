@@ -33,23 +33,22 @@ from bdr_workbench.errors import Cancelled, InputError
 @dataclass(frozen=True)
 class Format:
     title: str
-    extensions: tuple[str, ...]  # for file dialogs; a file is recognised by its content
     recognises: Callable[[Source], bool]
     read: Callable[[Source, Findings], list[Variable]]
 
 
-# The first that recognises a file reads it, so binary formats precede text.
+# The first that recognises the content reads it, so binary formats precede text.
 FORMATS = (
-    Format("IDX", ("idx1-ubyte", "idx3-ubyte"), idx.recognises, idx.read),
-    Format("MATLAB", ("mat",), matlab.recognises, matlab.read),
-    Format("NumPy", ("npy", "npz"), npy.recognises, npy.read),
-    Format("Spreadsheet", ("xlsx", "xls", "ods"), spreadsheet.recognises, spreadsheet.read),
-    Format("R", ("rda", "RData", "rds"), r.recognises, r.read),
-    Format("Octave", ("mat",), octave.recognises, octave.read),
-    Format("ARFF", ("arff",), weka.recognises, weka.read),
-    Format("LIBSVM", ("libsvm", "svm"), libsvm.recognises, libsvm.read),
-    Format("Orange", ("tab",), orange.recognises, orange.read),
-    Format("Text", ("csv", "tsv", "txt", "dat", "data"), lambda _: True, delimited.read),
+    Format("IDX", idx.recognises, idx.read),
+    Format("MATLAB", matlab.recognises, matlab.read),
+    Format("NumPy", npy.recognises, npy.read),
+    Format("Spreadsheet", spreadsheet.recognises, spreadsheet.read),
+    Format("R", r.recognises, r.read),
+    Format("Octave", octave.recognises, octave.read),
+    Format("ARFF", weka.recognises, weka.read),
+    Format("LIBSVM", libsvm.recognises, libsvm.read),
+    Format("Orange", orange.recognises, orange.read),
+    Format("Text", lambda _: True, delimited.read),
 )
 
 _UNPACKERS: dict[bytes, Callable[[Path], Any]] = {

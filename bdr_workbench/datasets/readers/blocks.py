@@ -195,7 +195,10 @@ class BlockReader:
         for offset, size, rows in self._spans:
             if row < rows:
                 data, is_last = self._read_at(offset, size), offset + size >= self._size
-                found = self._rows(data, self._line_at(offset), is_last, self._findings.branch())
+                first_line = self._line_at(offset)
+                if data.endswith(b"\n") and data.count(b"\n") == rows:  # each line is a row
+                    return self._grid.place(first_line + row)
+                found = self._rows(data, first_line, is_last, self._findings.branch())
                 return self._grid.place(found[row][0])
             row -= rows
         raise IndexError(row)
