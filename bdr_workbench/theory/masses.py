@@ -6,7 +6,7 @@ import numpy as np
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.theory.coding import Tabulated
-from bdr_workbench.theory.density import Density
+from bdr_workbench.theory.density import Density, simulated
 from bdr_workbench.theory.families.exponential import Exponentials
 from bdr_workbench.theory.families.histogram import Histogram
 from bdr_workbench.theory.families.kernel import Kernels
@@ -57,7 +57,20 @@ def interval_masses(density: Density, class_count: int, edges: Floats) -> Floats
             below = np.where(first > 0, special.gammaincc(np.maximum(first, 1), rates), 0.0)
             above = np.where(first > 0, special.gammainc(np.maximum(first, 1), rates), 1.0)
             return masses_between(below, above)
-    return np.array([_of_normals(*normals, edges) for normals in _normals(density)])
+        case Gaussians() | Mixtures() | Kernels():
+            return np.array([_of_normals(*normals, edges) for normals in _normals(density)])
+    return _summed(density, class_count, edges)
+
+
+def _summed(density: Density, class_count: int, edges: Floats) -> Floats:
+    """For a family with no known integral: the midpoint rule, as fine as its draws are dense."""
+    places, widths = density.levels(0), np.ones(1)
+    if places is None:
+        draws = simulated(density, class_count, _MOST_LANDMARKS)
+        knots = np.union1d(draws, edges.clip(draws.min(), draws.max()))
+        places, widths = (knots[1:] + knots[:-1]) / 2, np.diff(knots)
+    masses = np.exp(density.log_density(places[:, None])) * widths
+    return _of_levels(places, masses / masses.sum(axis=1, keepdims=True), edges)
 
 
 def landmarks(density: Density) -> Floats:

@@ -44,7 +44,7 @@ def log_densities_of_draws(
             shifted = digits[:, None, start : start + step] ^ shifts[index]
             uniforms = _stream(shifted.reshape(axes, -1), generator)
             for part in list(parts) * draws:
-                found = part.log_density(_drawn(part, index, uniforms))
+                found = part.log_density(_drawn(part, index, uniforms, generator))
                 logs[:, :, index, start : start + step] += found.reshape(
                     class_count, REPLICATES, -1
                 )
@@ -61,8 +61,10 @@ def _stream(digits: Integers, generator: np.random.Generator) -> Uniforms:
     return take
 
 
-def _drawn(density: Density, index: int, uniforms: Uniforms) -> Floats:
-    """One class's points (point × feature), by inverting distribution functions."""
+def _drawn(
+    density: Density, index: int, uniforms: Uniforms, generator: np.random.Generator
+) -> Floats:
+    """One class's points (point × feature), by inverting distribution functions where known."""
     from scipy.special import gammaincinv, ndtri
 
     match density:
@@ -96,7 +98,7 @@ def _drawn(density: Density, index: int, uniforms: Uniforms) -> Floats:
             return _one_by_one(own, 0, uniforms(len(density.features)))
         case IndependentTables():
             return _one_by_one(density, index, uniforms(len(density.coding.levels)))
-    raise TypeError(f"{type(density).__name__} has no quasi-random draws")
+    return density.sample(index, uniforms(0).shape[1], generator)
 
 
 def _coloured(density: Gaussians, index: int, noise: Floats) -> Floats:
