@@ -18,7 +18,9 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.loss_text import default_action_names, parse_loss
 from bdr_workbench.model.numbers import exact_number
 from bdr_workbench.model.priors import Priors
+from bdr_workbench.phrases import listed
 from bdr_workbench.theory.density import Density, Sample
+from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.groups import sum_by_group
 from bdr_workbench.theory.loss import LossMatrix
 from bdr_workbench.theory.mixed import fit_density
@@ -86,6 +88,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rule = cls(priors=priors, loss=loss.values.tolist(), **asdict(analysis.fitted.settings))
         rule._adopt(classes, analysis.priors[order], loss, analysis.fitted.density)
         rule._order, rule.n_features_in_ = order, len(dataset.features)
+        rule._columns = dataset.feature_names
         rule._categories = [
             None if each.categories is None else list(each.categories) for each in dataset.features
         ]
@@ -116,6 +119,10 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         features = getattr(self, "feature_names_in_", [f"x{n}" for n in range(cells.shape[1])])
         categories = [None if each is None else list(map(str, each)) for each in self._categories]
         sample = Sample(self._numbers(cells), labels, names, list(features), categories)
+        family = FAMILIES.get(str(self.model))
+        if family and family.non_negative and (sample.points < 0).any():
+            # scikit-learn's tools look for these first words.
+            raise InputError(f"Negative values in data. {family.objection(sample)}")
         priors = Priors.named(self.priors, names).values(names, sample.counts)
         self._adopt(classes, priors, self._loss_matrix(names), fit_density(sample, settings))
         return self
@@ -138,15 +145,15 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows decided as their own class. An extra action is never right."""
         right = self.predict(X) == np.ravel(y)
-        return float(
-            np.average(
-                right, weights=np.asarray(sample_weight) if sample_weight is not None else None
-            )
-        )
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        return float(np.average(right, weights=weights))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        if family := FAMILIES.get(str(self.model)):
+            tags.input_tags.positive_only = family.non_negative
+            tags.input_tags.categorical = family.discrete
         return tags
 
     def _adopt(
@@ -158,11 +165,14 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.priors_, self.loss_ = priors, loss.values
         self.density_, self.notes_ = density, density.notes
         self._order: slice | Integers = slice(None)  # where the density has each of `classes_`
+        self._columns: list[str] = []  # a project's features, to be found in a frame by name
 
     def _posterior(self, X: ArrayLike, groups: ArrayLike | None) -> Posterior:
         return posterior(self._log_density(X, groups), self.priors_)
 
     def _log_density(self, X: Any, groups: ArrayLike | None) -> Floats:
+        if hasattr(X, "columns") and getattr(self, "_columns", None):
+            X = _named_columns(X, self._columns)
         cells, expected = X, hasattr(self, "density_") and not hasattr(self, "feature_names_in_")
         if not (expected and _is_ready(X) and X.shape[1] == self.n_features_in_):
             check_is_fitted(self)
@@ -213,6 +223,17 @@ def _codes(cells: NDArray[Any], categories: list[Any]) -> Floats:
         if isinstance(cells[row], Real) and exact_number(cells[row]) in known:
             codes[row] = known.get_loc(exact_number(cells[row]))
     return np.where(codes < 0, np.nan, codes)
+
+
+def _named_columns(frame: Any, names: list[str]) -> Any:
+    """A frame whose columns are only numbered is taken in its own order."""
+    if not any(isinstance(name, str) for name in frame.columns):
+        return frame
+    if absent := [name for name in names if name not in frame.columns]:
+        raise InputError(
+            f"The frame has no column {listed(absent)}. Rename its columns, or give an array."
+        )
+    return np.asarray(_plain(frame[names]))
 
 
 def _is_ready(X: Any) -> bool:

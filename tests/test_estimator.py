@@ -14,6 +14,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from bdr_workbench import BayesClassifier
 from bdr_workbench.errors import InputError
+from bdr_workbench.theory.families import FAMILIES
 
 X, Y = load_iris(return_X_y=True)
 
@@ -25,9 +26,7 @@ def penguins():
     return frame, frame.pop("species")
 
 
-@pytest.mark.parametrize(
-    "model", [None, "gaussian-shared", "histogram", "kernel", "mixture", "nearest-neighbor"]
-)
+@pytest.mark.parametrize("model", [None, *FAMILIES])
 def test_it_is_a_scikit_learn_estimator(model):
     results = check_estimator(BayesClassifier(model), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40

@@ -136,7 +136,7 @@ def fresh_canvas(painting: Painting, before: Project) -> Project:
         painting.source, painting.roles, notes=before.notes, figure_style=before.figure_style
     )
     family = FAMILIES.get(before.settings.model or "")
-    if family and not family.tabular and family.name not in ("exponential", "poisson"):
+    if family and not (family.discrete or family.non_negative):
         project = replace(project, settings=before.settings)
     return replace(project, view=View(hidden=before.view.hidden))
 

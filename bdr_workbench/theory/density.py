@@ -239,6 +239,8 @@ class Family:
     objection: Callable[[Sample], str | None]  # why it cannot describe a sample, if it cannot
     slow: bool = False  # a fit or a full-screen grid is work for the background
     tabular: bool = False  # it models every feature, the categorical ones too
+    non_negative: bool = False  # what it asks of a numeric feature's values
+    discrete: bool = False
     # For problems without data: each class's editable tables, and the density that they define.
     template: Callable[[Sample], list[list[ParameterTable]]] | None = None
     build: Callable[[Sample, Tables], Density] | None = None

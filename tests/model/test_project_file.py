@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from bdr_workbench import load_project
@@ -164,3 +165,14 @@ def test_load_project_gives_the_rule_of_a_typed_problem(tmp_path):
     assert load_project(tmp_path / "typed.bdr").rule.predict_proba([[0.5]])[0, 0] == pytest.approx(
         0.73105858
     )
+
+
+def test_a_projects_rule_finds_the_columns_of_a_frame_by_name(saved):
+    project = load_project(saved)
+    frame = pd.DataFrame(project.data.X, columns=project.data.feature_names).infer_objects()
+    shuffled = frame.iloc[:, ::-1].assign(remark="spare")
+    assert np.array_equal(
+        project.rule.predict_proba(shuffled), project.rule.predict_proba(project.data.X)
+    )
+    with pytest.raises(InputError, match="no column “body mass”"):
+        project.rule.predict(frame.rename(columns={"body mass": "weight"}))

@@ -15,7 +15,7 @@ from bdr_workbench.theory.rule import decide_many, floored
 from bdr_workbench.theory.settings import OPTIONS
 from tests.theory.samples import beliefs, fit, pixels, sample_of
 
-DISCRETE = {"poisson", "categorical", "joint-table"}
+DISCRETE = {name for name, family in FAMILIES.items() if family.discrete}
 WITH_UNITS = DISCRETE | {"gaussian-spherical", "gaussian-identity"}
 WITH_DENSITY = [name for name in FAMILIES if name != "nearest-neighbor"]
 LABELS = np.repeat([0, 1, 2], [90, 60, 50])

@@ -11,6 +11,7 @@ from bdr_workbench.theory.coding import Coding
 from bdr_workbench.theory.covariance import Covariance
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.families.exponential import Exponentials
+from bdr_workbench.theory.families.gaussian import SHAPES
 from bdr_workbench.theory.families.poisson import Poissons
 from bdr_workbench.theory.model_risk import RiskModel, gaussian_separation, interval_masses
 from bdr_workbench.theory.normal import Gaussians
@@ -18,6 +19,16 @@ from bdr_workbench.theory.tables import IndependentTables
 from tests.theory.samples import IRIS, SPECIES, fit
 
 EVEN = np.array([0.5, 0.5])
+INTEGRABLE = [
+    *SHAPES,
+    "exponential",
+    "poisson",
+    "categorical",
+    "joint-table",
+    "histogram",
+    "kernel",
+    "mixture",
+]
 NORMALISED = [name for name in FAMILIES if name != "nearest-neighbor"]
 ASYMMETRIC = np.array([[0, 1, 4, 0.3], [2, -0.1, 1, 0.3], [1, 3, 0, 0.4]])
 UNEVEN = np.array([0.2, 0.3, 0.5])
@@ -122,9 +133,9 @@ def test_a_reject_option_between_two_gaussians():
     assert found.confusion[0] == exactly([right, wrong, 1 - right - wrong])
 
 
-@pytest.mark.parametrize("model", NORMALISED)
-def test_one_feature_is_exact_in_every_family(model):
-    discrete = model in ("poisson", "categorical", "joint-table")
+@pytest.mark.parametrize("model", INTEGRABLE)
+def test_one_feature_is_exact_where_the_integral_is_known(model):
+    discrete = FAMILIES[model].discrete
     values = np.rint(IRIS[:, 0] * 2) if discrete else IRIS[:, 0]
     density = fit(model, np.column_stack([values]), SPECIES, components=2, bins=8)
     places, width = (np.arange(200.0), 1) if discrete else (np.arange(4.3, 200, 5e-5), 5e-5)

@@ -13,6 +13,7 @@ CATEGORICAL = Family(
     fit_tables,
     levels_objection,
     tabular=True,
+    discrete=True,
     template=tables_template,
     build=build_tables,
 )

@@ -75,6 +75,7 @@ EXPONENTIAL = Family(
     (),
     partial(fit_varying, _fit),
     _objection,
+    non_negative=True,
     template=partial(mixed_template, _template),
     build=partial(build_mixed, _template, partial(build_rates, Exponentials)),
 )

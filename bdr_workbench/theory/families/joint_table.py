@@ -130,6 +130,7 @@ JOINT_TABLE = Family(
     _fit,
     _objection,
     tabular=True,
+    discrete=True,
     template=_template,
     build=_build,
 )

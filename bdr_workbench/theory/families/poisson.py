@@ -106,6 +106,8 @@ POISSON = Family(
     ("smoothing",),
     partial(fit_varying, _fit),
     _objection,
+    non_negative=True,
+    discrete=True,
     template=partial(mixed_template, _template),
     build=partial(build_mixed, _template, partial(build_rates, Poissons)),
 )
