@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable
 
-import numpy as np
-
 from bdr_workbench.caching import cached_property
 from bdr_workbench.model.analysis import Results
 from bdr_workbench.model.explanation import Explanation, explain
@@ -77,9 +75,7 @@ class _Figures:
         return short_number(self._cells.correct)
 
     def correct_at_random(self) -> str:
-        """For a prediction that is drawn from the posterior."""
-        chances = np.square(self._cells.belief.probabilities).sum(axis=0)
-        return short_number(float(self._cells.evidence @ chances))
+        return short_number(self._cells.correct_at_random)
 
     @property
     def _scores(self) -> Scores:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
+from bdr_workbench.caching import cached_property
 from bdr_workbench.theory.covariance import Covariance
 from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.rule import TIE, Posterior, conditional_risk, decide, log_of, posterior
@@ -109,6 +110,11 @@ class Cells:
     decisions: Integers
     correct: float  # Σ_x P(x) P(a*(x) | x); an extra action is never correct
     risk: float
+
+    @cached_property
+    def correct_at_random(self) -> float:
+        """P(correct) for a decision that is drawn from the posterior."""
+        return float(self.evidence @ np.square(self.belief.probabilities).sum(axis=0))
 
 
 def enumerate_cells(

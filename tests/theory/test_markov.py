@@ -1,31 +1,44 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.marks import as_matrix
+from bdr_workbench.model.problem import Problem
+from bdr_workbench.model.project import Project
 from bdr_workbench.theory import markov
+from bdr_workbench.theory.loss import LossMatrix
 
 WEATHER = np.array([[0.9, 0.1], [0.3, 0.7]])
 
 
-def test_the_rule_beats_drawing_the_prediction_at_random():
-    forecast = markov.forecast(WEATHER)
-    assert forecast.decisions.tolist() == [0, 1]
-    assert_allclose(forecast.shares, [0.75, 0.25])
-    assert_allclose(
-        [forecast.accuracy, forecast.random_accuracy, forecast.risk], [0.85, 0.76, 0.15]
+def forecast(transitions, loss=((0, 1), (1, 0))):
+    problem = Problem(
+        ("dry", "wet"), model="joint-table", kind="chain", transitions=as_matrix(transitions)
     )
+    return Analysis(
+        replace(Project.typed(problem), loss=LossMatrix.of(loss, problem.classes))
+    ).cells
+
+
+def test_the_rule_beats_drawing_the_prediction_at_random():
+    cells = forecast(WEATHER)
+    assert cells.decisions.tolist() == [0, 1]
+    assert_allclose(cells.evidence, [0.75, 0.25])
+    assert_allclose([cells.correct, cells.correct_at_random, cells.risk], [0.85, 0.76, 0.15])
 
 
 def test_a_costly_miss_changes_the_prediction():
-    forecast = markov.forecast(WEATHER, np.array([[0, 1], [10.0, 0]]))
-    assert forecast.decisions.tolist() == [1, 1] and forecast.accuracy == pytest.approx(0.25)
+    cells = forecast(WEATHER, [[0, 1], [10, 0]])
+    assert cells.decisions.tolist() == [1, 1] and cells.correct == pytest.approx(0.25)
 
 
-def test_only_a_typed_zero_escapes_an_infinite_loss():
-    chain, loss = np.array([[1, 0], [0.5, 0.5]]), np.array([[0, 1], [np.inf, 0]])
-    assert markov.forecast(chain, loss, typed=True).decisions.tolist() == [0, 1]
-    assert markov.forecast(chain, loss).decisions.tolist() == [1, 1]
+def test_a_typed_zero_escapes_an_infinite_loss():
+    chain, loss = np.array([[1, 0], [0.5, 0.5]]), [[0, 1], [np.inf, 0]]
+    assert forecast(chain, loss).decisions.tolist() == [0, 1]
 
 
 @pytest.mark.parametrize("gap", [-1, np.nan])
@@ -61,8 +74,7 @@ def test_cycles_traps_and_sticky_chains_have_a_long_run(chain, shares):
 
 
 def test_a_longer_memory_than_the_chain_has_changes_nothing():
-    forecast = markov.forecast(WEATHER[markov.all_histories(2, 11)[:, -1]])
-    assert forecast.accuracy == pytest.approx(0.85)
+    assert forecast(WEATHER[markov.all_histories(2, 11)[:, -1]]).correct == pytest.approx(0.85)
 
 
 @pytest.mark.parametrize(
