@@ -13,6 +13,7 @@ from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.families.gaussian import SHAPES, checked_covariance
 from bdr_workbench.theory.normal import Gaussians
 from bdr_workbench.theory.product import Product
+from bdr_workbench.theory.typed import LARGEST
 
 Parameter = Literal["mean", "covariance"]
 
@@ -32,6 +33,9 @@ class HandSet:
         height = 1 if self.parameter == "mean" else size
         if len(self.values) != height or any(len(row) != size for row in self.values):
             raise InputError(f"A {self.parameter} that was set by hand has the wrong size.")
+        largest = LARGEST if self.parameter == "mean" else 2 * LARGEST**2
+        if not (np.abs(self.values) <= largest).all():
+            raise InputError(f"A {self.parameter} that was set by hand is too large.")
 
 
 def gaussian_part(density: Density, feature_count: int) -> tuple[Gaussians, Integers] | None:

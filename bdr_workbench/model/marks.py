@@ -27,7 +27,8 @@ class Ghost:
     basis: str = ""  # what the rates were measured on
 
     def __post_init__(self) -> None:
-        shapes = [(line, len(self.axes), len(line and line[0])) for line in self.lines]
+        size = len(self.axes)
+        shapes = [(line, size, 1 if size == 1 else len(line and line[0])) for line in self.lines]
         for rows, height, width in (*shapes, (self.rates, len(self.classes), len(self.actions))):
             if len(rows) != height or any(len(row) != width or not row for row in rows):
                 raise InputError("A pinned boundary is incomplete.")

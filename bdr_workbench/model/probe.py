@@ -16,6 +16,7 @@ from bdr_workbench.model.view import Point
 from bdr_workbench.phrases import counted, listed, shortened
 from bdr_workbench.theory.density import Density
 from bdr_workbench.theory.groups import sum_by_group
+from bdr_workbench.theory.typed import LARGEST
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +148,7 @@ def parse_value(text: str, feature: Feature) -> float:
         if name not in feature.categories:
             raise InputError(f"{listed([name])} is not one of {listed(feature.categories)}.")
         return float(feature.categories.index(name))
-    if not abs(value := parse_number(text)) < 1e150:
+    if not abs(value := parse_number(text)) <= LARGEST:
         raise InputError("A feature's value must be a number between -1e150 and 1e150.")
     return value
 

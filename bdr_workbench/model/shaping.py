@@ -13,11 +13,11 @@ from bdr_workbench.model.marks import as_matrix
 from bdr_workbench.model.project import Project
 from bdr_workbench.phrases import quoted
 from bdr_workbench.theory.families.gaussian import SHAPES
+from bdr_workbench.theory.typed import LARGEST
 
 ELLIPSE_DEVIATIONS = 2
 PARAMETERS: tuple[Parameter, ...] = ("mean", "covariance")  # in the order of a class's tables
 _FLATTEST = 0.02  # a drag leaves at least this much of an ellipse's width
-_LARGEST = 1e150
 
 
 def is_shapeable(analysis: Analysis) -> bool:
@@ -56,7 +56,7 @@ class Shaper:
 
     def typed(self, table: int, row: int, column: int, value: float) -> Project:
         """A cell of the table of means and deviations, or of the covariance."""
-        if not abs(value) <= _LARGEST:
+        if not abs(value) <= LARGEST:
             raise InputError("A parameter must be a number between -1e150 and 1e150.")
         first = self._place(row)
         if (table, column) == (0, 0):

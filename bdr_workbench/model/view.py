@@ -10,6 +10,7 @@ from bdr_workbench.arrays import Integers
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.marks import Ghost, OwnRule
 from bdr_workbench.model.sweeping import Sweep
+from bdr_workbench.theory.typed import LARGEST
 
 Point = tuple[float, float]
 Range = tuple[float, float]
@@ -94,6 +95,10 @@ class View:
             raise InputError("A plot has one feature, or two different ones.")
         if not 2 <= self.pair_features <= MOST_PAIR_FEATURES:
             raise InputError(f"The pairs are of 2 to {MOST_PAIR_FEATURES} features.")
+        gaze = self.gaze
+        values = [value or 0 for _, value in self.anchor + gaze.probed_values]
+        if any(abs(value) > LARGEST for value in (*values, *gaze.observations)):
+            raise InputError("A probe or a slice is too far out. Choose smaller values.")
 
     def on_axes(self, axes: tuple[str, ...]) -> "View":
         """The view of a plane, less whatever was placed on another one."""

@@ -15,7 +15,7 @@ from bdr_workbench.theory.tables import IndependentTables
 
 Template = Callable[[Sample], list[list[ParameterTable]]]
 
-_LARGEST = 1e150  # its square does not overflow
+LARGEST = 1e150  # its square does not overflow
 _SUM_TOLERANCE = 1e-6
 
 
@@ -47,7 +47,7 @@ def _filled(name: str, blank: ParameterTable, table: ParameterTable) -> Paramete
         values = np.empty(0)
     if values.shape != (rows, columns):
         raise InputError(f"{subject} must be a table of {rows} × {columns} numbers.")
-    if not (np.abs(values) <= _LARGEST).all():
+    if not (np.abs(values) <= LARGEST).all():
         raise InputError(f"{subject} must hold numbers between -1e150 and 1e150.")
     return replace(blank, values=values)
 
