@@ -19,7 +19,7 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.data import Data
 from bdr_workbench.model.figure_style import MEASURES
 from bdr_workbench.model.sweeping import Sweep, sweep_targets
-from bdr_workbench.phrases import listed
+from bdr_workbench.phrases import listed, quoted
 
 
 def run(command: str, options: Namespace) -> int:
@@ -38,11 +38,10 @@ def run(command: str, options: Namespace) -> int:
         print(json.dumps(report) if options.json else reports.inspection_text(report))
         return 0
     analysis = with_validation(analyse(project, options), options)
-    notes += analysis.dataset.notes
+    notes += analysis.dataset.notes + analysis.fitted.density.notes + _edit_notes(analysis)
     if command == "evaluate":
         evaluate(analysis, notes, options)
         return 0
-    notes += analysis.fitted.density.notes
     output = options.output
     match command:
         case "save":
@@ -60,6 +59,14 @@ def run(command: str, options: Namespace) -> int:
     for note in notes:
         print(f"note: {note}", file=sys.stderr)
     return 0
+
+
+def _edit_notes(analysis: Analysis) -> tuple[str, ...]:
+    return tuple(
+        f"The {edit.parameter} of {'all classes' if edit.owner is None else quoted(edit.owner)} "
+        "was set by hand, not estimated."
+        for edit in analysis.fitted.by_hand
+    )
 
 
 def _lesson(options: Namespace) -> int:

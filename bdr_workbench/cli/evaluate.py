@@ -8,7 +8,7 @@ from typing import Any
 from bdr_workbench.cli import reports
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
-from bdr_workbench.model.folds import method_objection, unit_count, with_fold_by
+from bdr_workbench.model.folds import method_objection, unit_count
 from bdr_workbench.model.numbers import parse_number
 from bdr_workbench.model.performance import nothing_to_judge, performance_of
 from bdr_workbench.phrases import listed, quoted
@@ -28,10 +28,7 @@ def with_validation(analysis: Analysis, options: Namespace) -> Analysis:
     project = replace(analysis.project, validation=replace(analysis.project.validation, **changes))
     if options.training:
         project = replace(project, judged="training")
-    if options.fold_by:
-        project = with_fold_by(project, project.source.table.column(options.fold_by).name)
-    same_fit = project.fit_request == analysis.fitted.request
-    analysis = analysis.following(project) if same_fit else Analysis(project)
+    analysis = analysis.following(project)
     if "method" in changes and (objection := method_objection(analysis, changes["method"])):
         raise InputError(f"{objection} Use --training.")
     most = unit_count(analysis)
@@ -47,7 +44,7 @@ def with_validation(analysis: Analysis, options: Namespace) -> Analysis:
 def evaluate(analysis: Analysis, notes: tuple[str, ...], options: Namespace) -> None:
     rowless = analysis.project.problem and nothing_to_judge(analysis)
     performance = None if rowless else performance_of(analysis)
-    report = reports.evaluation(analysis, performance, notes + analysis.fitted.density.notes)
+    report = reports.evaluation(analysis, performance, notes)
     print(
         json.dumps(report)
         if options.json

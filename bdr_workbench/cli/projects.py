@@ -1,5 +1,6 @@
 """From the files and options of a command to a project. Options overrule a project file."""
 
+import re
 from argparse import Namespace
 from dataclasses import fields, replace
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any
 from bdr_workbench.cli.arguments import split_names
 from bdr_workbench.datasets import Layout
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.added_rows import with_test_files
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.fitted import Fitted
+from bdr_workbench.model.folds import with_fold_by
 from bdr_workbench.model.loss_text import parse_loss, read_loss
 from bdr_workbench.model.numbers import parse_number
 from bdr_workbench.model.priors import Priors
@@ -23,6 +26,8 @@ def open_project(options: Namespace) -> tuple[Project, tuple[str, ...]]:
     """The project with the DATA options applied, and what was assumed in reading it."""
     if options.sequence and options.label:
         raise InputError("--sequence names the label already. Leave --label out.")
+    if options.sequence and options.features:
+        raise InputError("A sequence is predicted from its own past alone. Leave --features out.")
     roles: dict[str, Any] = {
         "label": options.sequence or options.label,
         "features": () if options.sequence else split_names(options.features),
@@ -31,13 +36,12 @@ def open_project(options: Namespace) -> tuple[Project, tuple[str, ...]]:
     }
     layout = Layout(**_given(options, Layout))
     if path := project_among(options.files):
-        if options.test or layout != Layout():
-            raise InputError(
-                "A project holds its data as read, so --test and layout options do not apply."
-            )
+        if layout != Layout():
+            raise InputError("A project holds its data as read, so layout options do not apply.")
         from bdr_workbench.model.project_file import read_project
 
-        return _with_structure(_with_roles(read_project(path), **roles), options), ()
+        project = _with_structure(_with_roles(read_project(path), **roles), options)
+        return with_test_files(project, options.test) if options.test else (project, ())
     origin = Origin(tuple(options.files), tuple(options.test), overrides=layout)
     imported = origin.read(**roles)
     return _with_structure(Project.of(imported, origin), options), imported.notes
@@ -84,6 +88,8 @@ def _with_roles(
 
 
 def _with_structure(project: Project, options: Namespace) -> Project:
+    if options.fold_by:
+        project = with_fold_by(project, project.source.table.column(options.fold_by).name)
     order = options.order
     if order is not None and not (options.sequence or project.structure.order):
         raise InputError("--order needs --sequence, the column to predict.")
@@ -97,8 +103,8 @@ def _with_structure(project: Project, options: Namespace) -> Project:
 
 
 def loss_file(text: str | None) -> Path | None:
-    # A loss has at least two rows, so a typed one has something between them.
-    return None if text is None or any(mark in text for mark in ";\n]") else Path(text)
+    # A typed loss has something between its rows or, if that was forgotten, only numbers.
+    return None if text is None or re.search(r"[;\n\]]|^[-\d\s,.]*$", text) else Path(text)
 
 
 def _loss(text: str, classes: tuple[str, ...]) -> LossMatrix:

@@ -75,6 +75,9 @@ def _json(analysis: Analysis) -> bytes:
     document = {
         "model": analysis.fitted.family.name,
         "settings": chosen_settings(analysis),
+        "set_by_hand": [
+            {"parameter": edit.parameter, "class": edit.owner} for edit in analysis.fitted.by_hand
+        ],
         "features": analysis.dataset.feature_names,
         "classes": analysis.classes,
         "actions": analysis.loss.actions,

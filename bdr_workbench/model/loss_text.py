@@ -45,7 +45,8 @@ def parse_loss(text: str, classes: Sequence[str]) -> LossMatrix:
         extra = [name for name in header if name not in known]
         columns = _positions(header, [*classes, *extra], "column")
         return LossMatrix.of([[row[c] for c in columns] for row in values], classes, extra)
-    return LossMatrix.of(values, classes, default_action_names(classes, width - len(values)))
+    spare = width - len(classes) if len(values) == len(classes) else 0
+    return LossMatrix.of(values, classes, default_action_names(classes, spare))
 
 
 def read_loss(path: Path, classes: Sequence[str]) -> LossMatrix:

@@ -142,10 +142,6 @@ class Performance:
         plan = Plan("training")
         return Performance(self.analysis, plan, trial_of(self.analysis, plan))
 
-    @property
-    def model_risk(self) -> ModelRisk | None:
-        return model_risk_of(self.analysis)
-
     @cached_property
     def interval(self) -> tuple[float, float] | None:
         """95% confidence for `risk`; None when that is infinite."""

@@ -130,6 +130,10 @@ class Problem:
 
     def with_model(self, model: str) -> "Problem":
         """Another family, which keeps each typed table that it can use."""
+        if self.kind != "densities":
+            if model == self.model:
+                return self
+            raise InputError(f"A typed {self.kind} has no densities, so it takes no other model.")
         changed = Problem.of_densities(self.classes, self.features, model)
         old = [{table.title: table for table in own} for own in self._density_tables()]
         for place, blank in enumerate(changed.tables(self.classes[0])):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from bdr_workbench.datasets import Imported, Roles, Table
+from bdr_workbench.datasets import Imported, Roles, Table, choose_roles
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.by_hand import HandSet
 from bdr_workbench.model.figure_style import FigureStyle
@@ -98,6 +98,8 @@ class Project:
     def __post_init__(self) -> None:
         if not all(re.fullmatch("#[0-9a-f]{6}", colour) for _, colour in self.colours):
             raise InputError("A colour is written as #rrggbb.")
+        if self.source.painted and (self.problem or len(self.roles.features) != 2):
+            raise InputError("Painted data has two features, and no typed parameters.")
 
     @classmethod
     def of(cls, imported: Imported, origin: Origin | None = None) -> "Project":
@@ -141,14 +143,19 @@ class Project:
         if bool(structure.order) == bool(self.structure.order):
             return replace(self, structure=structure)
         # A sequence has other features, and possibly other classes, than the plain table.
-        return replace(self._without_classes(), settings=Settings(), structure=structure)
+        roles = self.roles
+        if not (roles.features or structure.order):
+            guessed = choose_roles(self.source.table, label=roles.label).features
+            features = tuple(name for name in guessed if name != self.validation.fold_by)
+            roles = replace(roles, features=features)
+        return replace(self._without_classes(roles), settings=Settings(), structure=structure)
 
     def with_roles(self, roles: Roles) -> "Project":
         if self.source.painted and roles != self.roles:
             raise InputError("Painted data keeps its label and its two features.")
         if roles.label != self.roles.label:
             structure = Structure() if self.structure.group == roles.label else self.structure
-            return replace(self._without_classes(), roles=roles, structure=structure)
+            return replace(self._without_classes(roles), structure=structure)
         view = self.view
         if retyped := set(roles.categorical) != set(self.roles.categorical):
             # A column's numbers stand for other things now.
@@ -158,15 +165,18 @@ class Project:
             view = view.on_axes(())
         return replace(self, roles=roles, view=view)
 
-    def _without_classes(self) -> "Project":
+    def _without_classes(self, roles: Roles) -> "Project":
         """Less all that names the present classes."""
         gaze = Gaze(tab=self.view.gaze.tab, notes_open=self.view.gaze.notes_open)
+        # Rows of one speaker must stay in one fold, whatever is now predicted from them.
+        fold_by = None if self.validation.fold_by == roles.label else self.validation.fold_by
         return Project(
             self.source,
-            self.roles,
+            roles,
             settings=self.settings,
             view=View(show=self.view.show, hidden=self.view.hidden, gaze=gaze),
             notes=self.notes,
+            validation=replace(self.validation, fold_by=fold_by, positive=None, feature=None),
             figure_style=self.figure_style,
         )
 

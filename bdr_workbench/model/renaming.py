@@ -32,6 +32,7 @@ def with_class_renamed(analysis: Analysis, old: str, new: str) -> Project:
     else:
         names[next((spelling for spelling in names if names[spelling] == old), old)] = new
     choice, priors, loss = project.classes, project.priors, project.loss
+    validation = project.validation
     return replace(
         project,
         classes=ClassChoice(
@@ -46,6 +47,7 @@ def with_class_renamed(analysis: Analysis, old: str, new: str) -> Project:
         by_hand=tuple(replace(e, owner=new) if e.owner == old else e for e in project.by_hand),
         colours=tuple((name(each), colour) for each, colour in project.colours),
         view=_renamed_in(project.view, old, new),
+        validation=replace(validation, positive=validation.positive and name(validation.positive)),
     )
 
 

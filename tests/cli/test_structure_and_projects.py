@@ -82,6 +82,54 @@ def test_bad_requests_name_their_cause(refusal, iris_file, write):
     assert "petrol-station" in refusal("lesson", "nothing")
     assert "damaged" in refusal("evaluate", write("x,y", "broken.bdr"))
     assert "needs --sequence" in refusal("evaluate", iris_file, "--order", 2)
+    assert "own past" in refusal("evaluate", iris_file, "--sequence", 5, "--features", 1)
+    assert "3 × 3" in refusal("evaluate", iris_file, "--loss", "0,1,1,0")
     assert "End the name in .bdr" in refusal("save", iris_file, "-o", iris_file)
     negative = write("x,class\n-1.5,a\n2.5,a\n0.5,b\n0.7,b")
     assert "negative" in refusal("evaluate", negative, "--model", "exponential")
+
+
+def test_a_project_takes_test_rows_in_place_of_its_own(
+    answer, controller, iris_file, iris, reference_posteriors, write, tmp_path
+):
+    header, *lines = iris_file.read_text().splitlines()
+    backwards = [",".join(line.split(",")[::-1]) for line in (header, *lines[1::2])]
+    controller.open.files([write("\n".join([header, *lines[::2]]), "even.csv")])
+    controller.open.test_files([write("\n".join([header, *lines[:9]]), "few.csv")])
+    controller.classes.rename("setosa", "small")
+    controller.classes.move("virginica", 0)
+    controller.file.save(project := tmp_path / "lab.bdr")
+    (X, y), confusion = iris, np.zeros((3, 3), int)
+    decided = reference_posteriors(X[::2], y[::2], X[1::2]).argmax(axis=1)
+    np.add.at(confusion, ((y[1::2] + 1) % 3, (decided + 1) % 3), 1)
+    for text in ("\n".join(backwards), "\n".join(lines[1::2])):
+        report = answer("evaluate", project, "--test", write(text))
+        assert report["classes"] == ["virginica", "small", "versicolor"]
+        assert (report["method"], report["confusion"]) == ("test", confusion.tolist())
+
+
+def test_test_rows_of_a_project_need_their_labels(refusal, controller, iris_file, write, tmp_path):
+    controller.file.save(project := tmp_path / "lab.bdr")
+    bare = [line.rpartition(",")[0] for line in iris_file.read_text().splitlines()]
+    for lines in (bare, bare[1:]):
+        assert "“species”" in refusal("evaluate", project, "--test", write("\n".join(lines)))
+
+
+def test_the_column_that_keeps_rows_together_is_never_a_feature(answer, write):
+    lines = [f"{-(n // 4)},{n % 5},{'ab'[n // 4 % 2]}" for n in range(40)]
+    options = [write("\n".join(["speaker,count,class", *lines])), "--fold-by", "speaker"]
+    assert [each["name"] for each in answer("inspect", *options)["features"]] == ["count"]
+    assert answer("evaluate", *options, "--model", "poisson")["rows"] == 40
+
+
+def test_a_parameter_set_by_hand_is_named(answer, controller, tmp_path):
+    controller.classes.type_parameter("setosa", 0, 0, 0, "7")
+    controller.file.save(tmp_path / "lab.bdr")
+    report = answer("evaluate", tmp_path / "lab.bdr")
+    assert report["notes"] == ["The mean of “setosa” was set by hand, not estimated."]
+
+
+def test_a_saved_sequence_can_become_groups(answer, days, tmp_path):
+    project = tmp_path / "lab.bdr"
+    assert main(["save", str(days[0]), "--sequence", "class", "-o", str(project)]) == 0
+    assert answer("evaluate", project, "--group", "day")["rows"] == 40

@@ -2,10 +2,12 @@
 
 import threading
 
+import numpy as np
 import pytest
 
 from bdr_workbench.controller import Controller, state
 from bdr_workbench.controller.worker import Worker
+from bdr_workbench.model import fitted
 
 
 @pytest.fixture
@@ -96,3 +98,25 @@ def test_a_cancelled_load_never_arrives(mailbox, iris_file, blobs_file):
     controller.open.files([blobs_file("ab")])
     mailbox.deliver_until(lambda: not controller.activity)
     assert [step.name for step in controller.history.past] == ["open blobs.csv"]
+
+
+def test_200_000_points_are_thinned_for_drawing_and_fitted_in_the_background(
+    mailbox, monkeypatch, tmp_path
+):
+    generator, labels = np.random.default_rng(0), np.arange(200_000) % 2
+    points = generator.normal(size=(200_000, 2)) + labels[:, None]
+    np.savez(tmp_path / "many.npz", X=points, y=labels)
+    controller, fit, threads = Controller(post=mailbox.put), fitted.fit_density, set()
+
+    def watched(*arguments):
+        threads.add(threading.current_thread())
+        return fit(*arguments)
+
+    monkeypatch.setattr(fitted, "fit_density", watched)
+    controller.open.files([tmp_path / "many.npz"])
+    mailbox.deliver_until(lambda: len(controller.results.analysis.rows) == 200_000)
+    controller.loss.type_cell(1, 0, "5")
+    mailbox.deliver_until(lambda: not controller.results_pending)
+    assert threads and threading.main_thread() not in threads
+    assert len(controller.analysis.plane.drawn_positions) <= 5000
+    assert controller.results.whole.scores.rows == 200_000
