@@ -2,23 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_array
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.frames import (
+    as_plain,
+    category_codes,
+    encode_labels,
+    find_categories,
+    is_ready,
+    named_columns,
+)
 from bdr_workbench.model.loss_text import default_action_names, parse_loss
 from bdr_workbench.model.numbers import exact_number
 from bdr_workbench.model.priors import Priors
-from bdr_workbench.phrases import listed
 from bdr_workbench.theory.density import Density, Sample
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.groups import sum_by_group
@@ -99,7 +104,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         dtypes = getattr(X, "dtypes", ()) if getattr(X, "ndim", 0) == 2 else ()
         declared = [str(dtype) in _CATEGORICAL_DTYPES for dtype in dtypes]
         ready = (
-            _is_ready(X)
+            is_ready(X)
             and type(y) is np.ndarray
             and y.shape == np.shape(X)[:1]
             and y.dtype.kind in "iu"
@@ -109,13 +114,13 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if ready and not hasattr(self, "feature_names_in_"):
             self.n_features_in_ = cells.shape[1]
         else:
-            cells, targets = validate_data(self, _plain(X), y, **_AS_GIVEN)
-        classes, labels = _encode(targets)
+            cells, targets = validate_data(self, as_plain(X), y, **_AS_GIVEN)
+        classes, labels = encode_labels(targets)
         names = [exact_number(c) if isinstance(c, float) else str(c) for c in classes.tolist()]
         if len(names) < 2:
             raise InputError(f"y holds one class only ({names[0]}). A decision needs two or more.")
 
-        self._categories = _find_categories(cells, declared)
+        self._categories = find_categories(cells, declared)
         features = getattr(self, "feature_names_in_", [f"x{n}" for n in range(cells.shape[1])])
         categories = [None if each is None else list(map(str, each)) for each in self._categories]
         sample = Sample(self._numbers(cells), labels, names, list(features), categories)
@@ -172,11 +177,11 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _log_density(self, X: Any, groups: ArrayLike | None) -> Floats:
         if hasattr(X, "columns") and getattr(self, "_columns", None):
-            X = _named_columns(X, self._columns)
+            X = named_columns(X, self._columns)
         cells, expected = X, hasattr(self, "density_") and not hasattr(self, "feature_names_in_")
-        if not (expected and _is_ready(X) and X.shape[1] == self.n_features_in_):
+        if not (expected and is_ready(X) and X.shape[1] == self.n_features_in_):
             check_is_fitted(self)
-            cells = validate_data(self, _plain(X), reset=False, **_AS_GIVEN)
+            cells = validate_data(self, as_plain(X), reset=False, **_AS_GIVEN)
         logs = self.density_.log_density(self._numbers(cells))[self._order]
         if groups is None:
             return logs
@@ -201,7 +206,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _numbers(self, cells: NDArray[Any]) -> Floats:
         """The cells as floats, with a category as its index and an unknown one as missing."""
         categorical = any(each is not None for each in self._categories)
-        if not categorical and _is_ready(cells) and not np.isinf(cells).any():
+        if not categorical and is_ready(cells) and not np.isinf(cells).any():
             return cells
         if categorical or cells.dtype == object:
             import pandas as pd
@@ -209,69 +214,5 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             cells = np.where(pd.isna(cells), np.nan, cells.astype(object))
             for index, categories in enumerate(self._categories):
                 if categories is not None:
-                    cells[:, index] = _codes(cells[:, index], categories)
+                    cells[:, index] = category_codes(cells[:, index], categories)
         return np.asarray(check_array(cells, dtype=np.float64, ensure_all_finite="allow-nan"))
-
-
-def _codes(cells: NDArray[Any], categories: list[Any]) -> Floats:
-    """A number also matches the category that spells it, as a project's categories do."""
-    import pandas as pd
-
-    known = pd.Index(categories, dtype=object)
-    codes = known.get_indexer(pd.Index(cells, dtype=object))
-    for row in np.flatnonzero(codes < 0):
-        if isinstance(cells[row], Real) and exact_number(cells[row]) in known:
-            codes[row] = known.get_loc(exact_number(cells[row]))
-    return np.where(codes < 0, np.nan, codes)
-
-
-def _named_columns(frame: Any, names: list[str]) -> Any:
-    """A frame whose columns are only numbered is taken in its own order."""
-    if not any(isinstance(name, str) for name in frame.columns):
-        return frame
-    if absent := [name for name in names if name not in frame.columns]:
-        raise InputError(
-            f"The frame has no column {listed(absent)}. Rename its columns, or give an array."
-        )
-    return np.asarray(_plain(frame[names]))
-
-
-def _is_ready(X: Any) -> bool:
-    """Whether X needs no conversion, which on small data would cost as much as the fit."""
-    return type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-
-
-def _plain(X: Any) -> Any:
-    """Mixed data as objects, which keeps each cell's own type through validation."""
-    if hasattr(X, "iloc") and X.ndim == 2:
-        return X if all(dtype.kind in "fiu" for dtype in X.dtypes) else X.astype(object)
-    if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
-        return np.array(X, dtype=object)
-    return X
-
-
-def _encode(targets: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """numpy.unique(y), and each label's index in it."""
-    if targets.dtype.kind in "iu" and targets.min() >= 0 and targets.max() < 2**16:
-        present = np.bincount(targets.astype(np.intp, copy=False)) > 0
-        return np.flatnonzero(present).astype(targets.dtype), (np.cumsum(present) - 1)[targets]
-    check_classification_targets(targets)
-    classes = np.unique(targets)
-    return classes, np.searchsorted(classes, targets)
-
-
-def _find_categories(cells: NDArray[Any], declared: Sequence[bool]) -> list[list[Any] | None]:
-    if cells.dtype.kind not in "OUS":
-        return [None] * cells.shape[1]
-    import pandas as pd
-
-    found: list[list[Any] | None] = []
-    for index, column in enumerate(cells.T):
-        present = column[~pd.isna(column)]
-        is_text = any(isinstance(cell, str) for cell in present)
-        if is_text and not any(declared[index : index + 1]):
-            # Numbers written as text are still measurements.
-            is_text = bool(pd.isna(pd.to_numeric(pd.unique(present), errors="coerce")).any())
-        is_categorical = is_text or any(declared[index : index + 1])
-        found.append(sorted(pd.unique(present), key=str) if is_categorical else None)
-    return found

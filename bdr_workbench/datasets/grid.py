@@ -10,21 +10,20 @@ from itertools import islice
 from typing import TypeAlias
 
 from bdr_workbench.datasets import numerals
-from bdr_workbench.datasets.cells import (
-    Cell,
-    spell_cell,
-)
-from bdr_workbench.datasets.header import (
+from bdr_workbench.datasets.body import (
     Body,
     extent,
     filled,
-    find_header,
     is_blank,
     is_comment,
     kind_of,
     names_a_label,
-    uncommented,
 )
+from bdr_workbench.datasets.cells import (
+    Cell,
+    spell_cell,
+)
+from bdr_workbench.datasets.header import find_header, uncommented
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
 from bdr_workbench.datasets.wording import unique_names

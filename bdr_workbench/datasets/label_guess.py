@@ -146,7 +146,8 @@ def ranked_labels(table: Table, excluded: Collection[str] = ()) -> list[Column]:
 def _is_grouped(column: Column) -> bool:
     """Whether the rows come one value after another, as the rows of classes often do."""
     values = column.few_values  # twice over, with test rows under the training rows
-    return values is not None and int(np.count_nonzero(np.diff(column.values))) < 2 * len(values)
+    changes = int(np.count_nonzero(column.values[1:] != column.values[:-1]))
+    return values is not None and changes < 2 * len(values)
 
 
 def _is_letter(column: Column) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 
 import numpy as np
 
+from bdr_workbench.datasets.body import is_blank, kind_of
 from bdr_workbench.datasets.cells import (
     Cell,
     Origin,
@@ -14,10 +15,6 @@ from bdr_workbench.datasets.cells import (
     spell_cell,
 )
 from bdr_workbench.datasets.grid import TOP_ROWS, Grid, Record, data_rows, find_grid, without_footer
-from bdr_workbench.datasets.header import (
-    is_blank,
-    kind_of,
-)
 from bdr_workbench.datasets.identifiers import counts_rows
 from bdr_workbench.datasets.label_guess import LABEL_WORDS
 from bdr_workbench.datasets.layout import Findings

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bdr_workbench.datasets.body import COMMENT_MARKS
 from bdr_workbench.datasets.cells import MISSING_AMONG_NUMBERS
 from bdr_workbench.datasets.grid import Grid
-from bdr_workbench.datasets.header import COMMENT_MARKS
 from bdr_workbench.datasets.packed import bytes_of
 from bdr_workbench.datasets.readers.column_store import (
     Piece,

@@ -16,9 +16,9 @@ from typing import BinaryIO
 
 import numpy as np
 
+from bdr_workbench.datasets.body import kind_of
 from bdr_workbench.datasets.cells import Origin
 from bdr_workbench.datasets.grid import Grid, Record, data_rows, without_footer
-from bdr_workbench.datasets.header import kind_of
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CELLS, MAX_ROWS, check_table
 from bdr_workbench.datasets.numerals import is_date

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from bdr_workbench.datasets import numerals
+from bdr_workbench.datasets.body import COMMENT_MARKS, is_blank, is_comment, kind_of
 from bdr_workbench.datasets.grid import Grid, Record
-from bdr_workbench.datasets.header import COMMENT_MARKS, is_blank, is_comment, kind_of
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.readers import odd_lines, spaced_words
 from bdr_workbench.errors import InputError

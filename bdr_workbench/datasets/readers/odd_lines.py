@@ -2,7 +2,7 @@
 
 import re
 
-from bdr_workbench.datasets.header import is_comment, kind_of
+from bdr_workbench.datasets.body import is_comment, kind_of
 
 _TOP_LINES = 20
 PACKED_ROW = r'(?:[^",;]*[,;]){2}[^"]*'  # several fields that a spreadsheet took for one

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from bdr_workbench.datasets.body import is_blank, is_comment, kind_of
 from bdr_workbench.datasets.grid import Record
-from bdr_workbench.datasets.header import is_blank, is_comment, kind_of
 
 _FEWEST_ROWS = 3
 

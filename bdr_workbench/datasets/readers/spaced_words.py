@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bdr_workbench.datasets.header import are_row_names, kind_of
+from bdr_workbench.datasets.body import are_row_names, kind_of
 from bdr_workbench.datasets.numerals import is_date
 
 
