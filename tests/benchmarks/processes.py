@@ -3,6 +3,7 @@
 Memory is read from the system's accounts, which needs Linux.
 """
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -11,6 +12,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import bdr_workbench
 from tests.benchmarks.driver import Driver, data_file, timed
 
 BARE_WINDOW = """
@@ -106,6 +108,7 @@ def memory(folder):
 
 
 def main():
+    compileall.compile_dir(Path(bdr_workbench.__file__).parent, quiet=1)  # as installing does
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
         for part in (start, commands, memory):
