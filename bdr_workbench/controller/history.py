@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from bdr_workbench.model.project import Project
 
 MOST_STEPS = 500
+MOST_OPENED = 5  # earlier files that undo can go back to
 MOST_BYTES = 1_000_000_000  # of tables that only the past refers to
 
 
@@ -46,12 +47,13 @@ class History:
 
 def _capped(past: tuple[Step, ...], present: Project) -> tuple[Step, ...]:
     """The latest steps that fit the limits, and always the last one."""
-    counted, size = {present.source.table}, 0
+    counted, size, opened = {present.source.table}, 0, 0
     for kept, step in enumerate(reversed(past)):
-        table = step.project.source.table
-        if table not in counted:
-            counted.add(table)
-            size += 8 * len(table) * len(table.columns)
-        if kept and (size > MOST_BYTES or kept == MOST_STEPS):
+        source = step.project.source
+        if source.table not in counted:
+            counted.add(source.table)
+            size += 8 * len(source.table) * len(source.table.columns)
+            opened += source.origin is not None
+        if kept and (size > MOST_BYTES or opened > MOST_OPENED or kept == MOST_STEPS):
             return past[-kept:]
     return past

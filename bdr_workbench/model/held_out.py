@@ -101,9 +101,10 @@ def refitted(
         progress(done / count, "Validating")
         if not fold.fitted_rows.any():
             raise InputError("A fold leaves no rows to fit to. Hold fewer rows out.")
-        rest = sample.rows(np.flatnonzero(fold.fitted_rows))
         try:
-            density = fit_density(rest, analysis.fitted.settings)
+            density = fit_density(
+                sample.rows(np.flatnonzero(fold.fitted_rows)), analysis.fitted.settings
+            )
         except InputError as error:
             raise InputError(f"With some rows held out, the model fails. {error}") from None
 

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 import pytest
 
-from bdr_workbench.controller import Controller, state
+from bdr_workbench.controller import Controller, history, state
 from bdr_workbench.controller.worker import Worker
 from bdr_workbench.model import fitted
 
@@ -120,3 +120,9 @@ def test_200_000_points_are_thinned_for_drawing_and_fitted_in_the_background(
     assert threads and threading.main_thread() not in threads
     assert len(controller.analysis.plane.drawn_positions) <= 5000
     assert controller.results.whole.scores.rows == 200_000
+
+
+def test_undo_lets_go_of_files_that_were_opened_long_ago(controller, iris_file):
+    for _ in range(9):
+        controller.open.files([iris_file])
+    assert len(controller.history.past) == history.MOST_OPENED
