@@ -11,6 +11,7 @@ from bdr_workbench.controller.state import State, prepare
 from bdr_workbench.controller.worker import Worker
 from bdr_workbench.datasets import Imported, ImportFailed, load_example
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.added_rows import with_test_files
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.problem import Problem
 from bdr_workbench.model.project import ClassChoice, Project
@@ -73,7 +74,8 @@ class Opening:
         old, roles = self._state.analysis, self._state.project.roles
         origin = self._state.project.source.origin
         if origin is None or not origin.paths:
-            raise InputError("Test rows can be added to data from a file. Open the training file.")
+            self._add_test_rows(tuple(paths))
+            return
         extended = replace(origin, test_paths=tuple(path.absolute() for path in paths))
 
         def work(progress: Progress) -> Results:
@@ -81,6 +83,19 @@ class Opening:
             return _prepare_like(Project.of(replace(imported, roles=roles), extended), old)
 
         self._load("the test rows", work, continues=True)
+
+    def _add_test_rows(self, paths: tuple[Path, ...]) -> None:
+        """To data with no files to read again. It is an edit, so the work becomes unsaved."""
+        project = self._state.project
+
+        def work(progress: Progress) -> Results:
+            return prepare(with_test_files(project, paths, progress)[0])
+
+        def loaded(prepared: Results) -> None:
+            self._state.announce()
+            self._state.adopt("test rows", prepared)
+
+        self.loader.submit("Opening the test rows", work, loaded, self._failed)
 
     def review(self) -> None:
         """Go back to the preview of the open data."""
@@ -168,7 +183,10 @@ def _prepare_like(project: Project, old: Analysis) -> Results:
     same_label = project.roles.label == old.project.roles.label
     if same_label:
         names = ClassChoice(names=old.project.classes.names)
-        project = replace(project, structure=old.project.structure, classes=names)
+        validation = old.project.validation
+        project = replace(
+            project, structure=old.project.structure, classes=names, validation=validation
+        )
     fresh = prepare(project)
     if not same_label or fresh.analysis.data.whole.class_names != old.data.whole.class_names:
         return prepare(

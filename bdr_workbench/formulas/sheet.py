@@ -10,7 +10,6 @@ from bdr_workbench.formulas.situation import Situation
 from bdr_workbench.formulas.threshold_cards import gap_card, ratio_card
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.explanation import explain
-from bdr_workbench.theory.markov import forecast
 
 
 class Sheet:
@@ -52,7 +51,6 @@ class Sheet:
 
         def at_random() -> float:
             assert cells is not None
-            return forecast(cells.belief.probabilities.T, shares=cells.evidence).random_accuracy
+            return cells.correct_at_random
 
-        inputs = (analysis.fitted, analysis.project.priors)
-        return chain_card(analysis, cells, lambda: self._memo.get("random", inputs, at_random))
+        return chain_card(analysis, cells, at_random)

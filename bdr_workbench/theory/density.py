@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -62,13 +62,19 @@ class Sample:
         """Per point, whether no feature is missing."""
         return np.asarray(~np.isnan(self.points).any(axis=1))
 
-    @cached_property
+    @property
     def numeric(self) -> "Sample":
-        return self.columns(np.flatnonzero(self.is_numeric).tolist())
+        return self if self.is_numeric.all() else self._parts[0]
+
+    @property
+    def categorical(self) -> "Sample":
+        return self._parts[1] if self.is_numeric.any() else self
 
     @cached_property
-    def categorical(self) -> "Sample":
-        return self.columns(np.flatnonzero(~self.is_numeric).tolist())
+    def _parts(self) -> list["Sample"]:
+        """Never the sample itself, whose rows would then wait for the garbage collector."""
+        kinds = (self.is_numeric, ~self.is_numeric)
+        return [replace(self.columns(np.flatnonzero(kind).tolist())) for kind in kinds]
 
     def distinct(self, feature: int) -> Floats | None:
         """A feature's sorted values; None for a numeric one with more than MOST_LEVELS."""

@@ -41,7 +41,7 @@ def _summed(sample: Sample) -> list[Centred]:
     """Every class's scatter, or nothing where working on a copy is needed or is quicker."""
     points, count = sample.points, len(sample.classes)
     # With few rows per class, the scatters would be larger than the data.
-    if not points.flags.c_contiguous or len(points) < count * max(points.shape[1], 1000):
+    if not points.flags.forc or len(points) < count * max(points.shape[1], 1000):
         return []
     classes = [Centred.summed(points, np.flatnonzero(sample.labels == j)) for j in range(count)]
     return list(filter(None, classes)) if all(classes) else []

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from bdr_workbench.arrays import Floats, Integers
 from bdr_workbench.errors import InputError
-from bdr_workbench.theory.rule import conditional_risk, decide, log_of, log_of_estimate, posterior
 
 MOST_HISTORIES = 100_000
 _MOST_CELLS = 10_000_000
@@ -93,39 +92,6 @@ def stationary(transitions: Floats, start: Floats | None = None) -> Floats:
             return shares
         shares = (shares + moved) / 2
     raise InputError("This chain mixes too slowly to find its long run. Use a lower order.")
-
-
-@dataclass(frozen=True, eq=False)
-class Forecast:
-    """The least-risk prediction for each history, and how it does in the long run."""
-
-    decisions: Integers
-    shares: Floats  # of the histories
-    accuracy: float
-    random_accuracy: float  # of drawing the prediction from the history's row
-    risk: float
-
-
-def forecast(
-    transitions: Floats,
-    loss: Floats | None = None,
-    shares: Floats | None = None,
-    typed: bool = False,
-) -> Forecast:
-    """By default under 0/1 loss and at the stationary shares. A `typed` zero rules a state out."""
-    state_count = transitions.shape[1]
-    loss = 1 - np.eye(state_count) if loss is None else loss
-    shares = stationary(transitions) if shares is None else shares / shares.sum()
-    logs = (log_of if typed else log_of_estimate)(transitions.T)
-    belief = posterior(logs, np.full(state_count, 1 / state_count))
-    decisions = decide(belief, loss)
-    right = (transitions * (decisions[:, None] == np.arange(state_count))).sum(axis=1)
-    risks = conditional_risk(belief, loss)[decisions, np.arange(len(decisions))]
-    by_chance = np.square(transitions).sum(axis=1)
-    risk = shares[shares > 0] @ risks[shares > 0]
-    return Forecast(
-        decisions, shares, float(shares @ right), float(shares @ by_chance), float(risk)
-    )
 
 
 def simulate(transitions: Floats, length: int, seed: int = 0) -> Integers:

@@ -32,11 +32,11 @@ class Centred:
         step = min(max(2048, _BLOCK_CELLS // size), len(members))
         # The first block's mean is near enough to the true one that no digits cancel.
         first = points[members[0]]
-        origin = first + np.ones(step) @ (points.take(members[:step], axis=0) - first) / step
+        origin = first + np.ones(step) @ (_rows(points, members[:step]) - first) / step
         origins, ones = np.tile(origin, (step, 1)), np.ones(step)
         total, scatter = np.zeros(size), np.zeros((size, size))
         for start in range(0, len(members), step):
-            block = points.take(members[start : start + step], axis=0)
+            block = _rows(points, members[start : start + step])
             block -= origins[: len(block)]
             total += ones[: len(block)] @ block
             if np.isnan(total).any():
@@ -154,3 +154,12 @@ def _nearest_covariance(matrix: Floats) -> Floats:
         eigenvalues, vectors = np.linalg.eigh(matrix)
         return np.asarray((vectors * np.maximum(eigenvalues, 0)) @ vectors.T)
     return matrix
+
+
+def _rows(points: Floats, chosen: Integers) -> Floats:
+    """`take` is quickest, but only along the order in which the array is laid out."""
+    return (
+        points.take(chosen, axis=0)
+        if points.flags.c_contiguous
+        else points.T.take(chosen, axis=1).T
+    )

@@ -12,6 +12,7 @@ from bdr_workbench.theory.separation import balanced_rows, standardised
 
 _MOST_CELLS = 2_000_000  # of the rows that the directions are found from
 _FEWEST_ROWS = 500
+_ROWS_PER_FEATURE = 10  # with fewer, the axes would follow the noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +56,15 @@ def derived_axes(sample: Sample, fisher: bool) -> Projection:
     columns = varying_numbers(sample)
     rows = balanced_rows(sample.labels, max(_FEWEST_ROWS, _MOST_CELLS // len(columns)))
     points, centre, scales = standardised(sample.points[np.ix_(rows, columns)].T)
+    if few_rows := len(rows) < _ROWS_PER_FEATURE * len(columns):
+        # A feature that is seldom anything but zero would throw the next such row far out.
+        floored = np.maximum(scales, (sample.highest - sample.lowest)[columns] / 4)
+        points, scales = points * (scales / floored)[:, None], floored
     directions, spreads, _ = np.linalg.svd(points, full_matrices=False)
     weights = basis = directions[:, :2]
     if fisher:
         directions = directions[:, : max(2, int((spreads > 1e-8 * spreads[0]).sum()))]
-        inner, duals = _discriminants(directions.T @ points, sample.labels[rows])
+        inner, duals = _discriminants(directions.T @ points, sample.labels[rows], few_rows)
         weights, basis = directions @ inner, directions @ duals
     # A direction's sign is arbitrary, so its largest weight is made positive.
     signs = np.sign(weights[np.abs(weights).argmax(axis=0), [0, 1]])
@@ -68,13 +73,13 @@ def derived_axes(sample: Sample, fisher: bool) -> Projection:
     )
 
 
-def _discriminants(points: Floats, labels: Integers) -> tuple[Floats, Floats]:
+def _discriminants(points: Floats, labels: Integers, few_rows: bool) -> tuple[Floats, Floats]:
     """The directions that part the class means most, for a unit spread within the classes."""
     members = labels == np.unique(labels)[:, None]
     explained = (points @ members.T / members.sum(axis=1)) @ members
     residuals = points - explained
     within = Covariance(residuals @ residuals.T / len(labels))
-    if within.is_singular() or within.variances.min() < 1e-12:
+    if few_rows or within.is_singular() or within.variances.min() < 1e-12:
         within = within.shrunk(RESCUE_SHRINKAGE, np.ones(len(points)))
     # Two classes have one such direction; the faint term picks a second along which rows spread.
     between = within.whiten(explained)

@@ -1,7 +1,9 @@
 """What holds for every family in the registry."""
 
+import gc
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +11,12 @@ import pytest
 from numpy import inf, nan
 from numpy.testing import assert_allclose
 
+from bdr_workbench.theory.density import Sample
 from bdr_workbench.theory.families import FAMILIES, family_for
 from bdr_workbench.theory.grid import DensityGrid
+from bdr_workbench.theory.mixed import fit_density
 from bdr_workbench.theory.rule import decide_many, floored
-from bdr_workbench.theory.settings import OPTIONS
+from bdr_workbench.theory.settings import OPTIONS, Settings
 from tests.theory.samples import beliefs, fit, pixels, sample_of
 
 DISCRETE = {name for name, family in FAMILIES.items() if family.discrete}
@@ -224,3 +228,17 @@ grid.DensityGrid(mixed.fit_density(sample, settings.Settings()), np.arange(8.), 
 print({"scipy", "sklearn"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_fit_leaves_no_rows_to_the_garbage_collector(name):
+    counts = np.random.default_rng(0).poisson(3, (60, 2)).astype(float)
+    sample = Sample(counts, np.arange(60) % 2, "ab", "xy", [None, None])
+    gone = weakref.ref(sample)
+    gc.disable()
+    try:
+        fit_density(sample, Settings(name, components=1)).log_density(counts)
+        del sample
+        assert gone() is None
+    finally:
+        gc.enable()

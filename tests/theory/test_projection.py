@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.preprocessing import scale
@@ -44,3 +45,12 @@ def test_a_slice_has_the_density_of_the_whole(iris, model, origin):
     assert sliced(density, np.array(origin), basis).log_density(points) == pytest.approx(
         expected, rel=1e-10
     )
+
+
+@pytest.mark.parametrize("fisher", [False, True])
+def test_rare_pixels_throw_no_new_row_far_out(fisher):
+    points, labels = load_digits(return_X_y=True)
+    names = list(map(str, range(64)))
+    axes = derived_axes(Sample(points[:150], labels[:150], names[:10], names, [None] * 64), fisher)
+    reach = np.abs(axes.coordinates(points))
+    assert (reach[150:].max(axis=0) < 1.5 * reach[:150].max(axis=0)).all()
