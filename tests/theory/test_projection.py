@@ -48,9 +48,12 @@ def test_a_slice_has_the_density_of_the_whole(iris, model, origin):
 
 
 @pytest.mark.parametrize("fisher", [False, True])
-def test_rare_pixels_throw_no_new_row_far_out(fisher):
+def test_rare_pixels_throw_no_row_far_out_when_a_sample_gives_the_axes(fisher, monkeypatch):
+    monkeypatch.setattr("bdr_workbench.theory.projection._MOST_CELLS", 0)
     points, labels = load_digits(return_X_y=True)
-    names = list(map(str, range(64)))
-    axes = derived_axes(Sample(points[:150], labels[:150], names[:10], names, [None] * 64), fisher)
+    generator, names = np.random.default_rng(0), list(map(str, range(164)))
+    specks = generator.choice([0, 1, 255], (len(points), 100), p=[0.99, 0.009, 0.001])
+    points = np.hstack([points, specks])
+    axes = derived_axes(Sample(points, labels, names[:10], names, [None] * 164), fisher)
     reach = np.abs(axes.coordinates(points))
-    assert (reach[150:].max(axis=0) < 1.5 * reach[:150].max(axis=0)).all()
+    assert (reach.max(axis=0) < 2 * np.quantile(reach, 0.99, axis=0)).all()
