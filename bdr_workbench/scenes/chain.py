@@ -76,7 +76,9 @@ def chain_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         layers += [Area(outline, tints[action]), Line(outline, actions[action].colour, 1.5)]
         share = max((room + 1) // len(history) - 1, 2)
         lines = [(" ".join(shortened(name, share) for name in history), theme.ink)]
-        if room >= 10:
+        if share < max(map(len, history)) and 1 < len(history) <= 1.8 * radius / pixel / 17:
+            lines = [(shortened(name, room - 2), theme.ink) for name in history]
+        elif room >= 10:
             lines.append((shortened(f"say {actions[action].name}", room), theme.faint_ink))
         for number, (text, ink) in enumerate(lines):
             rise = 17 * pixel * ((len(lines) - 1) / 2 - number)

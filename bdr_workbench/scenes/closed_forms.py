@@ -100,13 +100,8 @@ def sigmoid_overlay(analysis: Analysis, along: Trace, theme: Theme) -> Overlay:
     values = sigmoid(squared_distances(points, pair[0], pooled), alphas(pooled, analysis.priors))
     exact = np.array_equal(*pair[1])
     name = "sigmoid 1 / (1 + exp z)" if exact else "sigmoid for the average covariance"
-    rises = values[0] < values[-1]
-    place = (float(along.positions[-1 if rises else 0]), 0.72)
-    layers: list[Layer] = [
-        Line(curve(along.positions, values, 1.0), theme.ink, 1.4, dashed=True),
-        Text(place, f"  dashed: {name}  ", theme.ink, "right" if rises else "left"),
-    ]
-    return Overlay(layers)
+    line = Line(curve(along.positions, values, 1.0), theme.ink, 1.4, dashed=True)
+    return Overlay([line], [Key(name, line=theme.ink, dashed=True)])
 
 
 def threshold_objection(analysis: Analysis) -> str | None:

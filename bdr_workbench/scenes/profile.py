@@ -39,14 +39,16 @@ def profile_scene(analysis: Analysis, canvas: Canvas) -> Scene:
         bands(edges[[0, -1]], [theme.paper], (foot, low - 0.04 * (high - low))),
         bands(edges, [actions[action].colour for action in decisions], (foot, head)),
     ]
-    if analysis.view.profile == "posteriors":
-        layers += sigmoid_overlay(analysis, along, theme).layers
     legend = [
         Key(shortened(look.name, 32), line=look.colour)
         if index < len(values)
         else Key(shortened(look.name, 32), patch=look.colour)
         for index, look in enumerate(actions)
     ]
+    if analysis.view.profile == "posteriors":
+        sigmoid = sigmoid_overlay(analysis, along, theme)
+        layers += sigmoid.layers
+        legend += sigmoid.keys
     return Scene(
         parts.feature_axis(plane.features[0], analysis.window.x, along.cells and along.cells[0])
         if len(plane.axes) == 1

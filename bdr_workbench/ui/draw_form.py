@@ -17,6 +17,7 @@ class DrawForm(QWidget):
         rows = described(spin_box(2, MOST_DRAWN_ROWS), "Rows", "How many rows to draw", "drawCount")
         rows.setSuffix(" rows")
         rows.setValue(1000)
+        self._rows = rows
         description = "The same seed draws the same rows"
         seed = described(spin_box(0, 9999, prefix="seed "), "Seed", description, "drawSeed")
         draw = button(
@@ -42,5 +43,7 @@ class DrawForm(QWidget):
     def refresh(self) -> None:
         project = self._controller.project
         self.setVisible(project.problem is not None and project.problem.kind != "posterior")
+        if project.problem and len(project.source.table):
+            self._rows.setValue(len(project.source.table))
         for each in (self._clear, self._estimate):
             each.setVisible(len(project.source.table) > 0)

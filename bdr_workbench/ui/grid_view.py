@@ -156,7 +156,7 @@ class _CellPainter(QStyledItemDelegate):
         painter.setPen(colour(cell.ink or theme.ink))
         text = cell.text
         if len(text) > 3 and painter.fontMetrics().horizontalAdvance(text) > area.width() - 2:
-            if area.width() < 2 * area.height():
+            if text[-1].isdigit():  # a number that lost its end would read as another number
                 painter.setFont(self._small)
             text = painter.fontMetrics().elidedText(text, _ELIDE, area.width() - 2)
         painter.drawText(area, _CENTRE, text)
@@ -191,8 +191,10 @@ class _Header(QHeaderView):
         metrics, marker = painter.fontMetrics(), 0 if isinstance(heading, str) else _MARKER
         text = name_of(heading)
         if metrics.horizontalAdvance(text) > area.width() - marker:
-            text = metrics.elidedText(text, _ELIDE, area.width() - marker - 4)
-            text = "" if marker and len(text) < 3 else text  # the marker says more than a letter
+            # Long names often differ only at their ends.
+            cut = Qt.TextElideMode.ElideMiddle if len(text) > 16 else _ELIDE
+            text = metrics.elidedText(text, cut, area.width() - marker - 4)
+            text = "" if marker and len(text) < 4 else text  # the marker says more than a letter
         spare = area.width() - marker - metrics.horizontalAdvance(text)
         left = area.left() + (spare // 2 if across else 1)
         painter.setPen(colour(grid.theme.ink if marker else grid.theme.faint_ink))

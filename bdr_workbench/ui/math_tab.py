@@ -56,6 +56,8 @@ class MathTab(Panel):
         analysis, results = controller.analysis, controller.results
         self._whole.refresh()
         self._hint.setText(self._hint_text() + " Updating…" * controller.results_pending)
+        if self.differs("project name", analysis.project.source.table.name):
+            self._area.verticalScrollBar().setValue(0)
         inputs = (analysis.verdict_inputs, probe_inputs(analysis), results.cells)
         if self.differs("cards", *inputs, self.theme):
             self._show_cards(self._sheet.cards(analysis, results))

@@ -113,9 +113,9 @@ class PlotPanel(Panel):
             self._keep_old_picture()
             return
         scene, self._drawn_axes = self.regions.figure.draw(canvas), analysis.plane.axes
-        self._show_main(scene)
         if has_lower:
             self._show_lower(self.posteriors.figure.draw(self.posteriors.canvas(self.theme)))
+        self._show_main(scene)
         state = "Estimating… " if stale else "Sharpening… " if canvas != full else ""
         self._caption.setText(state + scene.caption)
         if self.differs("axis", scene.y, canvas.height, analysis.view.profile):
@@ -148,7 +148,10 @@ class PlotPanel(Panel):
             self.regions.show_scene(
                 scene, (*section_guide(analysis, theme), *idle.layers, *handles)
             )
-        self.legend.show_scene(scene, *idle.keys)
+        # The plots share one legend, to which the lower adds only its dashed curves.
+        lower = self.posteriors.shown if self.posteriors.isVisible() else None
+        dashed = [key for key in lower.legend if key.dashed] if lower else []
+        self.legend.show_scene(scene, *idle.keys, *dashed)
 
     def _show_lower(self, scene: Scene) -> None:
         analysis = self.controller.analysis

@@ -172,7 +172,7 @@ class ResultsPanel(Panel):
         if plotted := found.get("plotted"):
             self._plane.setText(
                 f"Plotted rule ({counted(len(plotted.analysis.view.axes), 'feature')}): "
-                f"{short_number(plotted.risk)} on {plotted.basis}"
+                f"{short_number(plotted.risk)} on {plotted.basis.partition(',')[0]}"
             )
 
     def _show_model(self, results: Results, has_rows: bool) -> None:

@@ -114,9 +114,9 @@ class WhyPanel(Panel):
         self._subject.setText(f"{why.subject}." + " Click the plot." * can_click)
         self._subject.setVisible(not bare)
         actions = looks(analysis, analysis.loss.actions, theme)
-        self._decision.setText(
-            f"Decide {shortened(actions[why.decision].name, 40)}: the least risk."
-        )
+        is_tied = (why.risks == why.risks[why.decision]).sum() > 1
+        reason = "it ties for the least risk" if is_tied else "the least risk"
+        self._decision.setText(f"Decide {shortened(actions[why.decision].name, 40)}: {reason}.")
 
         def cell(row: int, column: int) -> Cell:
             chosen = row == why.decision

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QSpinBox,
+    QStyle,
     QTextEdit,
     QToolButton,
     QVBoxLayout,
@@ -204,6 +205,21 @@ class Slider(QSlider):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the panel
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press beside the knob brings it there, and the drag goes on from it."""
+        knob = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
+        travel = max(self.width() - knob, 1)
+        notch = (event.position().x() - knob / 2) * _NOTCHES / travel
+        is_beside = abs(notch - self.value()) * travel / _NOTCHES > knob / 2 - 1
+        if event.button() == Qt.MouseButton.LeftButton and is_beside:
+            self.setSliderDown(True)
+            self.setValue(round(notch))
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.setSliderDown(False)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():

@@ -126,6 +126,12 @@ def test_the_numbers_of_a_chain_stay_inside_the_picture(controller):
         assert abs(label.at[0]) + half < scene.x.limits[1]
 
 
+def test_a_long_history_is_spelled_out_down_its_circle(controller, draw):
+    controller.open.lesson("markov-chain")
+    controller.data.set_order(3)
+    assert texts(draw, "chain").count("dry") == texts(draw, "chain").count("wet") == 12
+
+
 def test_the_chain_shows_the_counted_transitions(controller, draw):
     controller.open.lesson("markov-chain")
     states = controller.project.source.table.column("weather").values.astype(int)

@@ -155,6 +155,28 @@ def test_an_image_is_explained_by_all_its_pixels(user):
     assert user["whyDecision"].text().startswith(f"Decide {decided}:")
 
 
+def test_a_tie_is_called_a_tie(user):
+    user.pick("lessonsMenu", "cats")
+    assert user["whyDecision"].text() == "Decide person: the least risk."
+    user.controller.classes.use("cat", True)
+    user.settle()
+    assert user["whyDecision"].text() == "Decide person: it ties for the least risk."
+
+
+def test_the_sigmoid_is_named_in_the_legend(user):
+    user.pick("lessonsMenu", "sigmoid")
+    assert "sigmoid" in user["page"].legend.keys[-1].text
+
+
+def test_a_drag_can_start_anywhere_on_a_slider_and_is_one_step_of_undo(user):
+    slider = user["classTable"].findChild(QSlider)
+    middle = slider.rect().center()
+    user.drag(slider, middle + QPoint(20, 0), middle)
+    assert user.analysis.priors[0] == pytest.approx(0.5, abs=0.04)
+    user.trigger("undo")
+    assert user.analysis.project.priors.mode == "sample"
+
+
 def test_a_forgotten_file_of_labels_can_be_added_in_the_import_view(start, tmp_path):
     values = np.random.default_rng(0).normal(size=(30, 3))
     savemat(tmp_path / "data.mat", {"X": values})
