@@ -46,6 +46,7 @@ class ClassTable(QTableWidget):
         self.setIconSize(QSize(14, 14))
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)
         self.setFrameShape(QTableWidget.Shape.NoFrame)
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit
 
 from bdr_workbench.ui.file_dialogs import own_folder
 from bdr_workbench.ui.main_window import MainWindow
-from bdr_workbench.ui.widgets import Label, column, described
+from bdr_workbench.ui.widgets import Label, button_box, column, described
 
 _LONGEST_LOG = 1_000_000  # bytes; past it the log starts afresh
 
@@ -54,7 +54,7 @@ class Faults:
             "faultDetails",
         )
         text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, dialog)
+        buttons = button_box(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(dialog.reject)
         copy = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         described(copy, "Copy", "Copy the details", "copyDetails")

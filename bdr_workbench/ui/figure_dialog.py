@@ -27,7 +27,16 @@ from bdr_workbench.model.sweeping import Sweep
 from bdr_workbench.ui.file_dialogs import choose_target, preferences
 from bdr_workbench.ui.preview import Preview
 from bdr_workbench.ui.sweep_fields import SweepFields
-from bdr_workbench.ui.widgets import Choice, Label, Notice, column, described, heading, row
+from bdr_workbench.ui.widgets import (
+    Choice,
+    Label,
+    Notice,
+    button_box,
+    column,
+    described,
+    heading,
+    row,
+)
 
 if TYPE_CHECKING:
     from bdr_workbench.ui.main_window import MainWindow
@@ -75,7 +84,7 @@ class FigureDialog(QDialog):
         side = QWidget()
         side.setLayout(column(self._make_form(form), self._problem, None))
         side.setFixedWidth(320)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
+        buttons = button_box(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         self._copy = buttons.addButton("&Copy", _ROLE.ActionRole)
         described(self._copy, "Copy", "Put the figure on the clipboard as an image", "figureCopy")

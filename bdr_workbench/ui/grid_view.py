@@ -156,7 +156,9 @@ class _CellPainter(QStyledItemDelegate):
         painter.setPen(colour(cell.ink or theme.ink))
         text = cell.text
         if len(text) > 3 and painter.fontMetrics().horizontalAdvance(text) > area.width() - 2:
-            if text[-1].isdigit():  # a number that lost its end would read as another number
+            if text.lstrip("−")[
+                0
+            ].isdigit():  # a number that lost its end would read as another number
                 painter.setFont(self._small)
             text = painter.fontMetrics().elidedText(text, _ELIDE, area.width() - 2)
         painter.drawText(area, _CENTRE, text)
@@ -274,9 +276,6 @@ class GridView(QTableView):
     def _fit_sections(self) -> None:
         grid, metrics = self.grid, self.fontMetrics()
         rows, columns = grid.shape
-        is_dense = self._most_rows and rows > _ROOMY_ROWS
-        self.row_height = metrics.height() + (3 if is_dense else 8)
-        self.verticalHeader().setDefaultSectionSize(self.row_height)
         narrowest = max(self._narrowest, metrics.horizontalAdvance("0" * grid.digits) + 4)
         if not isinstance(grid.rows, int):
             widths = [
@@ -295,5 +294,7 @@ class GridView(QTableView):
             self.horizontalHeader().setDefaultSectionSize(max(room // columns, narrowest))
         if self._most_rows:
             scrolls = columns * narrowest > room
+            self.row_height = metrics.height() + (3 if rows > _ROOMY_ROWS else 8)
+            self.verticalHeader().setDefaultSectionSize(self.row_height)
             self.horizontalHeader().setFixedHeight(self.row_height)
             self.setFixedHeight((shown + 1) * self.row_height + bar * scrolls)

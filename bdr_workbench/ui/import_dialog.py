@@ -28,6 +28,7 @@ from bdr_workbench.ui.widgets import (
     Choice,
     Label,
     Notice,
+    button_box,
     column,
     described,
     heading,
@@ -119,7 +120,7 @@ class ImportDialog(QDialog):
         self._problem, self._doubts = Notice("danger"), Notice("caution")
         self._problem.setObjectName("importProblem")
         self._summary = Label(tone="faint")
-        self._buttons = QDialogButtonBox(_BUTTON.Open | _BUTTON.Cancel | _BUTTON.Reset, self)
+        self._buttons = button_box(_BUTTON.Open | _BUTTON.Cancel | _BUTTON.Reset)
         self._buttons.button(_BUTTON.Reset).setText("Guess again")
         self._buttons.button(_BUTTON.Reset).clicked.connect(lambda: review.guess_again())
         if review.origin.paths:

@@ -68,7 +68,7 @@ class ParameterPanel(Panel):
         self._classes.fill_menu(menu)
         self._restore = button(
             "Back to the estimate",
-            "Forget what was set by hand in this table",
+            "Forget what was set by hand for this class, the table on show first",
             self._restore_estimate,
             "restoreEstimate",
         )
@@ -173,8 +173,11 @@ class ParameterPanel(Panel):
         self.controller.classes.type_parameter(name, table, row, column, text)
 
     def _restore_estimate(self) -> None:
-        name, parameter = self.controller.tools.chosen, PARAMETERS[self._tabs.currentIndex()]
-        self.attempt(self.controller.classes.restore_estimate, name, parameter)
+        """Of the table on show if that was set by hand, and otherwise of the other."""
+        places = [place for place, is_set in enumerate(self._by_hand()) if is_set]
+        place = self._tabs.currentIndex() if self._tabs.currentIndex() in places else places[0]
+        name = self.controller.tools.chosen
+        self.attempt(self.controller.classes.restore_estimate, name, PARAMETERS[place])
 
     def _by_hand(self) -> list[bool]:
         """For each table that can be overruled, whether it is."""
@@ -198,7 +201,7 @@ class ParameterPanel(Panel):
     def _show_values(self) -> None:
         place, by_hand = self._tabs.currentIndex(), self._by_hand()
         theme, colours, is_set = self.theme, chrome(self.theme), any(by_hand[place : place + 1])
-        self._restore.setVisible(is_set)
+        self._restore.setVisible(any(by_hand))
         editable = self.controller.analysis.project.problem or place < len(by_hand)
         self._values.grid_model.edited = (
             partial(self.attempt_in_cell, self._typed) if editable else None

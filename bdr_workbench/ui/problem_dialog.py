@@ -7,7 +7,7 @@ from bdr_workbench.controller import Controller
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.problem_outline import OUTLINES, outlined_problem
 from bdr_workbench.model.sequences import MOST_ORDER
-from bdr_workbench.ui.widgets import Choice, Label, Notice, column, described, spin_box
+from bdr_workbench.ui.widgets import Choice, Label, Notice, button_box, column, described, spin_box
 
 _BUTTON = QDialogButtonBox.StandardButton
 
@@ -42,12 +42,13 @@ class ProblemDialog(QDialog):
         self._form = QFormLayout()
         for field in (self._title, self._kind, self._classes, self._features, self._order):
             self._form.addRow(Label(field.accessibleName()), field)
-        buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel, self)
+        buttons = button_box(_BUTTON.Ok | _BUTTON.Cancel)
         buttons.accepted.connect(self._create)
         buttons.rejected.connect(self.reject)
         layout = column(self._form, self._hint, self._problem, None, buttons, spacing=10)
         layout.setContentsMargins(16, 16, 16, 12)
         self.setLayout(layout)
+        self._title.selectAll()
         self.resize(500, 270)
         self._suggest(self._kind.currentData())
 

@@ -3,19 +3,29 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from bdr_workbench.model.scoreboard import Section
-from bdr_workbench.ui.widgets import Label, heading, tip
+from bdr_workbench.ui.widgets import Label, column, heading, row, tip
+
+
+class _Name(Label):
+    """Gives way to its figure, and keeps both of its ends."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width()
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
 
 
 class ScoreList(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(1)
-        self._grid.setColumnStretch(0, 1)
+        self._column = column(spacing=1)
+        self.setLayout(self._column)
         self._outline: object = None
         self._lines: list[tuple[Label, Label]] = []
 
@@ -38,21 +48,24 @@ class ScoreList(QWidget):
         for label in self.findChildren(Label):
             label.setParent(None)
             label.deleteLater()
-        self._lines, line = [], 0
+        while line := self._column.takeAt(0):
+            if isinstance(line, QLayout):
+                line.deleteLater()
+        self._lines = []
         for section in sections:
             title = heading(section.title)
             title.setContentsMargins(0, 9, 0, 2)
-            self._grid.addWidget(title, line, 0, 1, 2)
-            names = [Label(entry.name) for entry in section.entries]
+            self._column.addWidget(title)
+            names = [_Name(entry.name) for entry in section.entries]
             for label in (title, *names):
                 label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            for place, name in enumerate(names, line + 1):
+            for name in names:
                 value = Label()
                 value.setMaximumWidth(130)
                 value.setAlignment(Qt.AlignmentFlag.AlignRight)
                 value.setAccessibleName(name.text())
                 value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-                self._grid.addWidget(name, place, 0)
-                self._grid.addWidget(value, place, 1)
+                pair = row(name, value)
+                pair.setStretch(0, 1)
+                self._column.addLayout(pair)
                 self._lines.append((name, value))
-            line += 1 + len(names)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QMargins, QSignalBlocker, Qt
-from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFont, QIcon, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialogButtonBox,
     QGraphicsView,
     QHBoxLayout,
     QLabel,
@@ -165,6 +166,13 @@ def button(
     made.setText(text)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def button_box(buttons: QDialogButtonBox.StandardButton) -> QDialogButtonBox:
+    box = QDialogButtonBox(buttons)
+    for each in box.buttons():
+        each.setIcon(QIcon())  # some desktops add icons, which the other buttons lack
+    return box
 
 
 def toggle(text: str, description: str, clicked: Callable[[], object], name: str) -> QToolButton:

@@ -96,6 +96,7 @@ def test_every_control_of_a_dialog_has_a_name_and_an_explanation(start, tmp_path
     user.trigger(action)
     dialog = next(each for each in user.window.findChildren(QDialog) if each.isVisible())
     assert not unexplained(dialog)
+    assert not isinstance(tab_stops(dialog)[0].parent(), QDialogButtonBox)
     dialog.reject()
 
 
@@ -175,6 +176,32 @@ def test_a_drag_can_start_anywhere_on_a_slider_and_is_one_step_of_undo(user):
     assert user.analysis.priors[0] == pytest.approx(0.5, abs=0.04)
     user.trigger("undo")
     assert user.analysis.project.priors.mode == "sample"
+
+
+def test_a_covariance_set_by_hand_can_be_let_go_from_the_table_of_means(user):
+    estimated = user.cells("parameterTable")
+    user.controller.classes.type_parameter("setosa", 1, 0, 0, "2")
+    user.settle()
+    assert user.cells("parameterTable") != estimated
+    assert user["restoreEstimate"].isVisible()
+    user.click("restoreEstimate")
+    assert user.cells("parameterTable") == estimated
+
+
+def test_a_long_class_name_takes_no_room_from_the_other_scores(start, tmp_path):
+    user = start(many_classes(tmp_path, 3, "a class with a very long name {}"))
+    user["tabs"].setCurrentIndex(list(PAGES).index("Performance"))
+    user.settle()
+    labels = user["scoreList"].findChildren(QLabel)
+    name = next(each for each in labels if each.text() == "Best constant action")
+    assert name.width() >= name.fontMetrics().horizontalAdvance(name.text())
+
+
+def test_the_models_compared_have_room_for_their_pictures(user):
+    user["tabs"].setCurrentIndex(list(PAGES).index("Compare"))
+    user.settle()
+    user.click("compareModels")
+    assert user["compareTable"].rowHeight(0) > 1.5 * user["lossTable"].rowHeight(0)
 
 
 def test_a_forgotten_file_of_labels_can_be_added_in_the_import_view(start, tmp_path):
