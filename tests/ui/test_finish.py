@@ -200,7 +200,7 @@ def test_a_long_class_name_takes_no_room_from_the_other_scores(start, tmp_path):
 def test_the_models_compared_have_room_for_their_pictures(user):
     user["tabs"].setCurrentIndex(list(PAGES).index("Compare"))
     user.settle()
-    user.click("compareModels")
+    user.click("compare")
     assert user["compareTable"].rowHeight(0) > 1.5 * user["lossTable"].rowHeight(0)
 
 
