@@ -24,7 +24,10 @@ class Histograms:
 
 def checked_feature(analysis: Analysis) -> int:
     features, name = list(analysis.data.sample.features), analysis.project.validation.feature
-    return features.index(name if name and name in features else analysis.view.axes[0])
+    wishes = (name, analysis.view.axes[0])
+    return features.index(
+        next((each for each in wishes if each in features), analysis.data.best_axes[0])
+    )
 
 
 def histograms(analysis: Analysis) -> Histograms | None:

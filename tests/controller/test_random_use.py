@@ -26,7 +26,7 @@ from bdr_workbench.model.view import Gaze
 from bdr_workbench.scenes.profile import PROFILES
 from bdr_workbench.scenes.scene import Canvas
 from bdr_workbench.scenes.style import LIGHT
-from bdr_workbench.scenes.views import MAIN_VIEWS, figure_of, main_view
+from bdr_workbench.scenes.views import MAIN_VIEWS, VIEWS, figure_of, main_view
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.rule import conditional_risk, posterior
 
@@ -120,6 +120,9 @@ def actions(controller, pick):
         "own rule": c.contrast.start_own_rule,
         "ghost": lambda: c.contrast.pin(flag()),
         "sweep": lambda: c.contrast.sweep_to(pick((0, 0.4, 1))),
+        "judge": lambda: c.validation.set(
+            "validation", method=pick(("folds", "hold-out", "training"))
+        ),
         "undo": c.undo,
         "redo": c.redo,
     }
@@ -155,6 +158,12 @@ class Workbench(RuleBasedStateMachine):
         for _ in range(4):
             self.act(random)
             self.draws()
+
+    @rule(random=st.randoms(use_true_random=True))
+    def draw_any_view(self, random):
+        with suppress(InputError):
+            scene = figure_of(self.controller.analysis, random.choice(list(VIEWS))).draw(CANVAS)
+            assert (np.diff([scene.x.limits, scene.y.limits]) > 0).all()
 
     @rule()
     def save_and_open(self):
