@@ -99,6 +99,6 @@ def _section_axis(analysis: Analysis) -> Axis:
         ]
         return f"({', '.join(shortened(text, 12) for text in texts)})"
 
-    names = ", ".join(shortened(name, 30) for name in analysis.plane.axes)
+    names = ", ".join(shortened(name, 20) for name in analysis.plane.axes)
     ticks = ((0.0, "U"), *((at, place(at)) for at in (0.25, 0.5, 0.75)), (1.0, "V"))
     return Axis(f"({names}) along the section line", (-0.012, 1.012), ticks)

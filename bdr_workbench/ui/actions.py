@@ -58,3 +58,4 @@ class ToolBar(QToolBar):
             inks = {"color": theme.ink, "color_disabled": blend(theme.paper, theme.ink, 0.35)}
             for action, name in self._icons.items():
                 action.setIcon(qtawesome.icon(f"mdi6.{name}", **inks))
+            self.setMinimumWidth(self.sizeHint().width())  # or the plot's tools would drop off

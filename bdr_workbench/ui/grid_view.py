@@ -156,9 +156,7 @@ class _CellPainter(QStyledItemDelegate):
         painter.setPen(colour(cell.ink or theme.ink))
         text = cell.text
         if len(text) > 3 and painter.fontMetrics().horizontalAdvance(text) > area.width() - 2:
-            if text.lstrip("−")[
-                0
-            ].isdigit():  # a number that lost its end would read as another number
+            if text.lstrip("−")[:1].isdigit():  # a number cut short reads as another
                 painter.setFont(self._small)
             text = painter.fontMetrics().elidedText(text, _ELIDE, area.width() - 2)
         painter.drawText(area, _CENTRE, text)

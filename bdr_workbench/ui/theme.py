@@ -41,6 +41,7 @@ def theme_named(name: str) -> Theme:
 def apply_theme(window: QWidget, theme: Theme) -> None:
     colours, role = chrome(theme), QPalette.ColorRole
     selected = blend(theme.paper, colours.accent, 0.22)
+    outline = blend(theme.paper, theme.ink, 0.4)  # Fusion's own is lost on a dark ground
     palette = QPalette(QColor(colours.button), QColor(colours.panel))
     for roles, colour in (
         ((role.Base, role.ToolTipBase), theme.paper),
@@ -65,8 +66,8 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QToolBar::separator {{ background: {theme.rule}; width: 1px; margin: 5px 6px; }}
         QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 5px; }}
         QToolButton[framed="true"] {{ background: {colours.button}; border-color: {theme.rule}; }}
-        QToolButton:hover, QToolButton:pressed {{ background: {selected}; }}
-        QToolButton:checked {{ background: {selected}; }}
+        QToolButton:hover {{ background: {blend(colours.panel, theme.ink, 0.08)}; }}
+        QToolButton:checked, QToolButton:pressed {{ background: {selected}; }}
         QToolButton:focus {{ border-color: {colours.accent}; }}
         QStatusBar QToolButton {{ padding: 0 5px; color: {colours.accent}; }}
         QToolButton::menu-indicator {{ image: none; }}
@@ -81,6 +82,8 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         QTabBar::tab:focus {{ background: {selected}; }}
         QListView, QTableView {{ selection-background-color: {selected};
                                  selection-color: {theme.ink}; }}
+        QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
+            width: 12px; height: 12px; background: {theme.paper}; border: 1px solid {outline}; }}
         QTableCornerButton::section {{ border: none; background: {colours.panel}; }}
         #parameterTable {{ background: {colours.panel}; }}
         #page {{ background: {theme.paper}; }}

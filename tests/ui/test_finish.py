@@ -74,6 +74,14 @@ def test_the_first_screen_fits_under_a_title_bar_and_the_plot_has_the_keys(user)
     assert not [bar.parent().parent() for bar in bars if bar.isVisible()]
 
 
+def test_the_smallest_window_fits_1280_by_720_and_keeps_its_tools(user):
+    user.window.resize(1, 1)
+    user.settle()
+    assert user.window.width() <= 1280
+    assert user.window.height() <= 660
+    assert user["paintTool"].isVisible()
+
+
 def test_every_control_has_a_name_and_an_explanation(user):
     for place in range(len(PAGES)):
         user["tabs"].setCurrentIndex(place)
