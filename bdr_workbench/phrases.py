@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import east_asian_width
 
 
 def quoted(name: str) -> str:
@@ -22,8 +23,13 @@ def counted(count: int, noun: str) -> str:
 
 
 def shortened(text: str, most: int) -> str:
+    """At most this many narrow letters wide. The end stays, since names often differ only there."""
     text = " ".join(text.splitlines())
-    return text if len(text) <= most else text[: most - 1] + "…"
+    width = len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
+    if width <= most:
+        return text
+    kept = max((most - 1) * len(text) // width, 1)
+    return f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}"
 
 
 def markdown_text(text: str) -> str:

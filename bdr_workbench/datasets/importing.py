@@ -68,7 +68,7 @@ def _explain_label(table: Table, roles: Roles, excluded: Iterable[str], found: F
     if rivals:
         found.doubts.append(
             f"{quoted(label.name)} was taken as the label, but {listed(r.name for r in rivals)} "
-            "could be it too. Choose the label if that is wrong."
+            "could be it too. Choose the label, or open its file too, if that is wrong."
         )
     elif not (label.is_label or looks_like_classes(label) or name_score(label.name)):
         found.doubts.append(

@@ -106,7 +106,9 @@ class Page:
 
         titles = [(self._title, 1.3 * em), (subtitle, 1.1 * em)]
         above = [text(*each, ha="center", va="top") for each in titles if each[0].strip()]
-        above += [add_legend(sheet, scene.legend, palette, room)] if scene.legend else []
+        # A lower plot shares the classes of the first, and adds only its dashed curves.
+        keys = (*scene.legend, *(key for each in scenes[1:] for key in each.legend if key.dashed))
+        above += [add_legend(sheet, keys, palette, room)] if keys else []
         heights = list(map(height, above))
         words = self._captioned(scene.caption) if self._style.caption else ""
         caption = text(words, 0.8 * em, color=palette.plain(self._theme.faint_ink), va="bottom")

@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable
 
 from bdr_workbench.caching import cached_property
-from bdr_workbench.model.analysis import Results
+from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.explanation import Explanation, explain
 from bdr_workbench.model.folds import plan_of
 from bdr_workbench.model.numbers import number_from_log, short_number
+from bdr_workbench.model.performance import model_risk_of
 from bdr_workbench.theory.closed_forms import Cells
+from bdr_workbench.theory.model_risk import ModelRisk
 from bdr_workbench.theory.scores import Scores
+
+RiskFinder = Callable[[Analysis], ModelRisk | None]
 
 _PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}")
 _ABSENT = "–"
@@ -22,11 +26,15 @@ class _Absent(Exception):
 class _Figures:
     """Each public method is a placeholder; its arguments are class or action names."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, model_risk: RiskFinder) -> None:
+        self._model_risk = model_risk
         self._results, self._analysis = results, results.analysis
         self.scored = False  # whether any figure was measured on rows
 
     def risk(self) -> str:
+        """With no rows, the model's own."""
+        if self._results.whole is None and (found := self._model_risk(self._analysis)):
+            return short_number(found.value)
         return short_number(self._analysis.headline_risk(self._scores))
 
     def errors(self) -> str:
@@ -110,9 +118,14 @@ PLACEHOLDERS: dict[str, Callable[..., str]] = {
 }
 
 
-def filled_in(text: str, results: Results, escape: Callable[[str], str] = str) -> str:
+def filled_in(
+    text: str,
+    results: Results,
+    escape: Callable[[str], str] = str,
+    model_risk: RiskFinder = model_risk_of,
+) -> str:
     """Anything in double braces that names no figure stays as typed."""
-    figures = _Figures(results)
+    figures = _Figures(results, model_risk)
 
     def figure(match: re.Match[str]) -> str:
         name, *arguments = (part.strip() for part in match[1].split("|"))

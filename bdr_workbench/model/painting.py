@@ -117,10 +117,11 @@ def paintable(analysis: Analysis) -> Project:
         points[kept],
         whole.training.labels[kept],
     )
-    # A table has cells only for the values that it has seen, and a brush makes new ones.
-    model = None if analysis.fitted.family.tabular else analysis.fitted.family.name
+    # A brush makes values between those that a discrete family knows.
+    model = None if analysis.fitted.family.discrete else analysis.fitted.family.name
     return replace(
-        project.with_source(painting.source),
+        project.looking(replace(project.view.gaze, probed_row=None, selection=None)),
+        source=painting.source,
         roles=painting.roles,
         classes=replace(project.classes, names=()),
         settings=replace(project.settings, model=model),

@@ -191,7 +191,7 @@ def _describe(features: list[Feature], point: Floats, draws: int) -> str:
     if draws > 1 and any(feature.categories for feature in features):
         return several
     values = ", ".join(
-        f"{shortened(feature.name, 30)} {shortened(value_text(value, feature), 30)}"
+        f"{shortened(feature.name, 30)} = {shortened(value_text(value, feature), 30)}"
         for feature, value in zip(features, point.tolist(), strict=True)
     )
     return f"{several} with mean {values}" if draws > 1 else values

@@ -66,7 +66,8 @@ class Shaper:
         if not self._shape.estimated:
             raise InputError("In this model every covariance is the identity. Choose another.")
         matrix = self._covariance
-        second = first if table == 0 else self._place(column)
+        is_square = table == 1 and len(self._part.parameters(self._index)[1].columns) > 1
+        second = self._place(column) if is_square else first
         if table == 0:
             # A new deviation keeps the correlations.
             factors = np.ones(len(matrix))

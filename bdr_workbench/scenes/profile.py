@@ -12,7 +12,7 @@ from bdr_workbench.scenes import parts
 from bdr_workbench.scenes.belief import is_bare, posterior_bars
 from bdr_workbench.scenes.captions import rule_caption
 from bdr_workbench.scenes.closed_forms import sigmoid_overlay
-from bdr_workbench.scenes.scene import Axis, Canvas, Key, Layer, Scene, bands
+from bdr_workbench.scenes.scene import Axis, Canvas, Key, Layer, Scene, Steady, bands
 from bdr_workbench.scenes.trace import Trace, trace_of, weighted_densities
 from bdr_workbench.theory.rule import conditional_risk, is_zero, log_of, posterior
 
@@ -31,21 +31,34 @@ def profile_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     plane, theme, along = analysis.plane, canvas.theme, trace_of(analysis)
     actions = parts.looks(analysis, analysis.loss.actions, theme)
     edges, decisions = along.intervals(analysis)
-    values, name, (low, high) = _quantity(analysis, along)
+    profile = analysis.view.profile
+
+    def draw_curves() -> tuple[Steady, int, str, Range]:
+        values, name, limits = _quantity(analysis, along)
+        return Steady(tuple(along.layers(values, actions, limits))), len(values), name, limits
+
+    inputs = (
+        along,
+        analysis.priors.tobytes(),
+        profile,
+        actions,
+        profile == "risks" and analysis.loss,
+    )
+    curves, count, name, (low, high) = plane.memo.get("curves", inputs, draw_curves)
     foot, head, top = (low + share * (high - low) for share in (*_STRIP, 1.05))
     layers: list[Layer] = [
         *(parts.upright(x, (head, top), theme.faint_ink, 1.0, True) for x in edges[1:-1][:64]),
-        *along.layers(values, actions, (low, high)),
+        curves,
         bands(edges[[0, -1]], [theme.paper], (foot, low - 0.04 * (high - low))),
         bands(edges, [actions[action].colour for action in decisions], (foot, head)),
     ]
     legend = [
         Key(shortened(look.name, 32), line=look.colour)
-        if index < len(values)
+        if index < count
         else Key(shortened(look.name, 32), patch=look.colour)
         for index, look in enumerate(actions)
     ]
-    if analysis.view.profile == "posteriors":
+    if profile == "posteriors":
         sigmoid = sigmoid_overlay(analysis, along, theme)
         layers += sigmoid.layers
         legend += sigmoid.keys

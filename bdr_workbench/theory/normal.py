@@ -13,7 +13,7 @@ from bdr_workbench.theory.density import Density, ParameterTable, select_columns
 from bdr_workbench.theory.rule import LOG_ZERO
 
 _BLOCK_CELLS = 2**15  # keeps a block of points and its temporaries in the processor's cache
-_LARGEST_SHOWN_DIAGONAL = 1024
+_LARGEST_SHOWN_DIAGONAL = 100
 _MOST_STACKED_FEATURES = 24
 _FARTHEST = 1e150  # standard deviations whose square does not overflow
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette, QShowEvent
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QSplitter, QToolButton, QWidget
 
 from bdr_workbench.controller import Controller
@@ -16,7 +16,7 @@ from bdr_workbench.theory.settings import OPTIONS, Settings
 from bdr_workbench.ui.chart_view import ChartView
 from bdr_workbench.ui.figure_pane import FigurePane
 from bdr_workbench.ui.standings_table import StandingsTable
-from bdr_workbench.ui.widgets import Choice, Label, Panel, button, column, described, row
+from bdr_workbench.ui.widgets import Choice, Label, Page, button, column, described, row
 
 _INVITATION = (
     "Which model suits these rows?\n\nCompare models fits every suitable family to the same folds, "
@@ -42,7 +42,7 @@ def _framed(text: str, description: str, clicked: Callable[[], object], name: st
     return made
 
 
-class CompareTab(Panel):
+class CompareTab(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "compareTab")
         self.setBackgroundRole(QPalette.ColorRole.Base)
@@ -104,9 +104,6 @@ class CompareTab(Panel):
         layout = column(top, self.problem, splitter)
         layout.setStretch(2, 1)
         self.setLayout(layout)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         if not self.isVisible():

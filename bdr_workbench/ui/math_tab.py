@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from bdr_workbench.controller import Controller
@@ -12,12 +11,12 @@ from bdr_workbench.formulas.sheet import Sheet
 from bdr_workbench.model.probe import has_all_features, probe_inputs
 from bdr_workbench.ui.math_card import CardView
 from bdr_workbench.ui.why_panel import AllFeatures
-from bdr_workbench.ui.widgets import Label, Panel, column, described, row
+from bdr_workbench.ui.widgets import Label, Page, column, described, row
 
 _WIDEST = 860  # longer lines are hard to read
 
 
-class MathTab(Panel):
+class MathTab(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "mathTab")
         self._sheet = Sheet()
@@ -45,9 +44,6 @@ class MathTab(Panel):
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.setWidget(content)
         self.setLayout(column(controls, self._area))
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         if not self.isVisible():

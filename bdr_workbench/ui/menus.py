@@ -95,7 +95,8 @@ class Menus:
             action.setEnabled(bool(steps))
             action.setText(" ".join([verb, *(menu_text(step.name) for step in steps)]))
         self._review.setEnabled(origin is not None)
-        self._test.setEnabled(bool(origin and origin.paths))
+        project = self._controller.project
+        self._test.setEnabled(not (project.problem or project.source.painted))
         self.tools.show_theme(theme)
 
     def _add_view(self, menu: QMenu) -> None:

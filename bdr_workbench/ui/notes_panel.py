@@ -3,13 +3,13 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QUrl
-from PySide6.QtGui import QShowEvent, QTextDocument
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextBrowser
 
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.live_text import filled_in
 from bdr_workbench.phrases import markdown_text
-from bdr_workbench.ui.widgets import Panel, button, column, described
+from bdr_workbench.ui.widgets import Page, button, column, described
 
 _MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML
 _HELP = (
@@ -24,7 +24,7 @@ class _Page(QTextBrowser):
         return b""
 
 
-class NotesPanel(Panel):
+class NotesPanel(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "notesPanel")
         self._page = described(_Page(openLinks=False), "Notes", "The project's notes", "notesPage")
@@ -43,9 +43,6 @@ class NotesPanel(Panel):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.setLayout(column(self._page, self._editor))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
-
     def refresh(self) -> None:
         if not self.isVisible():
             return
@@ -63,9 +60,13 @@ class NotesPanel(Panel):
         if editing and notes != self._editor.toPlainText():
             with QSignalBlocker(self._editor):
                 self._editor.setPlainText(notes)
-        if editing or not self.differs("figures", notes, controller.analysis, controller.results):
+        found = controller.validation.model().value
+        risk = found[0] if found and controller.validation.model_is_current else None
+        if editing or not self.differs(
+            "figures", notes, controller.analysis, controller.results, risk
+        ):
             return
-        text = filled_in(notes, controller.results_as_seen, markdown_text)
+        text = filled_in(notes, controller.results_as_seen, markdown_text, lambda _: risk)
         if self.differs("text", text):
             place = 0 if new_project else self._page.verticalScrollBar().value()
             self._page.document().setMarkdown(text, _MARKDOWN)

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent, QShowEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from bdr_workbench.controller import Controller
@@ -14,7 +14,16 @@ from bdr_workbench.scenes.views import figure_of
 from bdr_workbench.ui.figure_pane import FigurePane
 from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.scene_view import SceneView
-from bdr_workbench.ui.widgets import Choice, Label, Panel, button, column, described, row, spin_box
+from bdr_workbench.ui.widgets import (
+    Choice,
+    Label,
+    Page,
+    button,
+    column,
+    described,
+    row,
+    spin_box,
+)
 
 _RANKINGS = ((False, "Features, ranked"), (True, "Pairs, ranked"))
 _SCORE = (
@@ -59,7 +68,7 @@ class _PairsPane(FigurePane):
                 super().draw()
 
 
-class PairsTab(Panel):
+class PairsTab(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -102,9 +111,6 @@ class PairsTab(Panel):
         layout.setStretch(0, 1)
         self._absent.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(layout)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         if not self.isVisible():

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPalette, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from bdr_workbench.controller import Controller
@@ -16,7 +16,7 @@ from bdr_workbench.ui.chart_view import ChartView
 from bdr_workbench.ui.figure_pane import FigurePane
 from bdr_workbench.ui.score_list import ScoreList
 from bdr_workbench.ui.validation_form import ValidationForm
-from bdr_workbench.ui.widgets import Choice, Label, Panel, column, described, row, scroll_area
+from bdr_workbench.ui.widgets import Choice, Label, Page, Panel, column, described, row, scroll_area
 
 _PLOTS = [(name, kind.title) for name, kind in PERFORMANCE_VIEWS.items()]
 _STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Left: -1}
@@ -68,7 +68,7 @@ class PerformancePlot(ChartView):
         return self.figure is not None and self.figure.name == name
 
 
-class PerformanceTab(Panel):
+class PerformanceTab(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "performanceTab")
         self.setBackgroundRole(QPalette.ColorRole.Base)
@@ -125,9 +125,6 @@ class PerformanceTab(Panel):
         layout = column(self._form, self.problem, row(left, right, spacing=6), spacing=8)
         layout.setContentsMargins(14, 8, 0, 0)
         self.setLayout(layout)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.controller.validation.hide_details()

@@ -20,7 +20,7 @@ from bdr_workbench.ui.regions_plot import RegionsPlot
 from bdr_workbench.ui.scene_view import SceneView
 from bdr_workbench.ui.slice_bar import SliceBar
 from bdr_workbench.ui.sweep_bar import SweepBar
-from bdr_workbench.ui.widgets import Choice, Label, Panel, column, described, row
+from bdr_workbench.ui.widgets import Choice, Label, Page, Panel, column, described, row
 
 _PLOT_HELP = (
     "Arrows pan, + and − zoom, Shift+arrows move the probe, Ctrl+arrows and Alt+arrows the ends "
@@ -42,7 +42,7 @@ class PosteriorPlot(SceneView):
             self._controller.probe.on_section(self.to_data(event.position())[0])
 
 
-class PlotPanel(Panel):
+class PlotPanel(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -86,7 +86,7 @@ class PlotPanel(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.tools.setEnabled(True)
-        self.refresh()
+        super().showEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.tools.setEnabled(False)

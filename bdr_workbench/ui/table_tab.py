@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
 from bdr_workbench.controller import Controller
@@ -11,12 +10,12 @@ from bdr_workbench.model.view import Selection
 from bdr_workbench.scenes.style import blend
 from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.theme import chrome
-from bdr_workbench.ui.widgets import Choice, Label, Panel, column, described, row
+from bdr_workbench.ui.widgets import Choice, Label, Page, column, described, row
 
 _FILTERS = (("all", "All rows"), ("errors", "Errors only"), ("selected", "Selected rows"))
 
 
-class TableTab(Panel):
+class TableTab(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "tableTab")
         self._rows: RowTable | None = None
@@ -42,9 +41,6 @@ class TableTab(Panel):
         controls.addWidget(self._summary, 1)
         controls.setContentsMargins(14, 8, 10, 2)
         self.setLayout(column(controls, self.view))
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
 
     def refresh(self) -> None:
         if not self.isVisible():

@@ -1,11 +1,12 @@
 """Small widgets and helpers that the panels share. Users' text always stays plain text."""
 
 import html
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QMargins, QSignalBlocker, Qt
-from PySide6.QtGui import QFont, QIcon, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFont, QIcon, QKeyEvent, QMouseEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -334,3 +335,14 @@ class Panel(QWidget):
         accepted = self.attempt(intention, row, column, text)
         self.refused = None if accepted else (row, column)
         return accepted
+
+
+class Page(Panel):
+    """A panel that does nothing while it is hidden, and catches up as it is shown."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        try:
+            self.refresh()
+        except Exception as error:
+            # PySide can crash on an exception that leaves a handler which Python code set off.
+            sys.excepthook(type(error), error, error.__traceback__)

@@ -180,3 +180,12 @@ def test_history_drops_old_tables_past_its_size(controller, monkeypatch):
 )  # fmt: skip
 def test_scrubbing_climbs_a_ladder_of_round_values(value, steps, result):
     assert stepped(value, steps) == result
+
+
+def test_a_variance_is_typed_in_a_column_where_a_diagonal_is_too_large_to_show(
+    controller, blobs_file
+):
+    controller.open.files([blobs_file("ab", features=120)], ask=False)
+    controller.classes.set_model("gaussian-diagonal")
+    controller.classes.type_parameter("b", 1, 7, 0, "9")
+    assert controller.analysis.fitted.density.parameters(1)[1].values[7].tolist() == [9]

@@ -147,3 +147,8 @@ def test_reject(controller, figure):
     assert controller.analysis.unused_actions == ("refer",)
     controller.loss.type_cell(1, 0, "10")
     assert figure("decided|refer") > 0
+
+
+def test_with_no_rows_the_risk_in_notes_is_the_bayes_risk(controller, figure):
+    controller.open.lesson("hyperplane")
+    assert figure("risk") == 0.125

@@ -5,7 +5,7 @@ from scipy.optimize import brentq
 from bdr_workbench.model.view import Window
 from bdr_workbench.scenes.profile import profile_scene
 from bdr_workbench.scenes.regions import regions_scene
-from bdr_workbench.scenes.scene import Boxes, Canvas, Line, Markers
+from bdr_workbench.scenes.scene import Boxes, Canvas, Markers, Steady
 from bdr_workbench.scenes.style import DARK, LIGHT, looks_of, to_rgb
 
 CANVAS = Canvas(240, 160, LIGHT)
@@ -81,7 +81,7 @@ def test_the_profile_is_the_posterior_along_the_section(controller, iris, refere
     expected = reference_posteriors(
         iris[0][:, 2:], iris[1], np.outer(along, [2, 1.5]) + np.array([4, 1])
     )
-    for line, truth in zip(layers_of(scene, Line)[-3:], expected.T, strict=True):
+    for line, truth in zip(layers_of(scene, Steady)[0].layers[-3:], expected.T, strict=True):
         assert np.interp(along, *line.points.T) == pytest.approx(truth, abs=2e-3)
 
 

@@ -16,6 +16,7 @@ from bdr_workbench.scenes.scene import (
     Line,
     Markers,
     Picture,
+    Steady,
     Text,
 )
 from bdr_workbench.scenes.style import LIGHT
@@ -63,7 +64,7 @@ def test_the_lower_plot_shows_log_joints_and_risks(controller, draw, iris):
         ("risks", risks),
     ):
         controller.view.set_profile(profile)
-        assert draw("profile", Line)[-1].points[-1, 1] == pytest.approx(expected[2])
+        assert draw("profile", Steady)[0].layers[2].points[-1, 1] == pytest.approx(expected[2])
 
 
 def test_two_classes_change_action_where_their_lines_cross(controller, draw):

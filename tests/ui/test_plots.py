@@ -63,7 +63,7 @@ def test_a_click_explains_the_decision_there(user, iris, reference_posteriors):
 
 def test_a_click_on_a_row_names_it(user):
     user.click("regionsPlot", user.at((3.0, 1.1)))
-    assert user["whySubject"].text().startswith("Row 99, truly versicolor: petal length 3,")
+    assert user["whySubject"].text().startswith("Row 99, truly versicolor: petal length = 3,")
     user.click("whyAllFeatures", QPoint(6, 9))
     assert "all 4 features" in user["whySubject"].text()
 

@@ -68,7 +68,7 @@ def test_a_days_gaps_are_typed_and_decided_together(user):
     user.pick("lessonsMenu", "petrol")
     user.click("typedObservations")
     fill(user, "typedObservations", "0.3 0.9 0.2 0.6")
-    assert user["whySubject"].text().startswith("4 observations with mean gap (minutes) 0.5")
+    assert user["whySubject"].text().startswith("4 observations with mean gap (minutes) = 0.5")
     assert "Decide worked" in user["whyDecision"].text()
     user.click("sourceTabs", user["sourceTabs"].tabRect(0).center())
     enter(user, "observationCount", "10")

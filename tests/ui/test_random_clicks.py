@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QToolBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.lessons import lessons
@@ -106,7 +107,7 @@ def test_random_use_leaves_the_results_true(user, seed):
             work(user, chance.choice(controls + 3 * plots + 2 * [window.tabs.tabBar()]), chance)
         QApplication.processEvents()
         for each in QApplication.topLevelWidgets():
-            if isinstance(each, QDialog | QMenu):
+            if isinstance(each, QDialog | QMenu) and isValid(each):
                 each.close()
         window.activateWindow()
     controller.view.set_tab("Table")

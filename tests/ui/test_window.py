@@ -95,3 +95,11 @@ def test_the_dark_theme_reaches_the_plots_and_is_remembered(user, start):
     user.trigger("darkTheme")
     assert user.pixels("posteriorPlot")[1, 1] == 0x171A21
     assert start().pixels("regionsPlot")[1, 1] == 0x171A21
+
+
+def test_a_fault_in_a_page_that_is_being_shown_is_reported_and_survived(user, monkeypatch):
+    monkeypatch.setattr(user["tableTab"], "refresh", lambda: user["tableTab"].isVisible() and [][0])
+    with user.qtbot.captureExceptions() as faults:
+        user["tableTab"].parentWidget().setCurrentWidget(user["tableTab"])
+        monkeypatch.undo()
+    assert faults[0][0] is IndexError
