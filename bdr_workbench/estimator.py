@@ -16,13 +16,15 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.frames import (
     as_plain,
     category_codes,
+    class_names,
     encode_labels,
     find_categories,
     is_ready,
+    loss_in_order,
     named_columns,
+    weights_in_order,
 )
 from bdr_workbench.model.loss_text import default_action_names, parse_loss
-from bdr_workbench.model.numbers import exact_number
 from bdr_workbench.model.priors import Priors
 from bdr_workbench.theory.density import Density, Sample
 from bdr_workbench.theory.families import FAMILIES
@@ -47,6 +49,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     unbiased, shrinkage, smoothing, bins, bandwidth, components, k, metric:
                the model's settings, as on the command line; None leaves one to the data
 
+    Priors and losses that name the classes (a dict, a Series, a data frame) are matched by name.
     NaN marks a missing feature. A column of text, or a data frame's categorical or true/false
     column, is modelled as a table of probabilities. Rows that share a value in `groups` are
     several observations of one class, and all get the answer that they give together.
@@ -116,7 +119,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         else:
             cells, targets = validate_data(self, as_plain(X), y, **_AS_GIVEN)
         classes, labels = encode_labels(targets)
-        names = [exact_number(c) if isinstance(c, float) else str(c) for c in classes.tolist()]
+        names = class_names(classes.tolist())
         if len(names) < 2:
             raise InputError(f"y holds one class only ({names[0]}). A decision needs two or more.")
 
@@ -128,7 +131,9 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if family and family.non_negative and (sample.points < 0).any():
             # scikit-learn's tools look for these first words.
             raise InputError(f"Negative values in data. {family.objection(sample)}")
-        priors = Priors.named(self.priors, names).values(names, sample.counts)
+        priors = Priors.named(weights_in_order(self.priors, names), names).values(
+            names, sample.counts
+        )
         self._adopt(classes, priors, self._loss_matrix(names), fit_density(sample, settings))
         return self
 
@@ -198,9 +203,11 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         elif isinstance(self.loss, str):
             loss = parse_loss(self.loss, names)
         else:
-            shape = np.array(self.loss, dtype=object).shape
-            extra = default_action_names(names, shape[1] - len(names) if len(shape) == 2 else 0)
-            loss = LossMatrix.of(self.loss, names, extra)
+            is_frame = hasattr(self.loss, "columns")
+            cells, extra = loss_in_order(self.loss, names) if is_frame else (self.loss, [])
+            shape = np.array(cells, dtype=object).shape
+            spare = shape[1] - len(names) if len(shape) == 2 else 0
+            loss = LossMatrix.of(cells, names, extra or default_action_names(names, spare))
         return loss if self.reject is None else loss.with_action("reject", self.reject)
 
     def _numbers(self, cells: NDArray[Any]) -> Floats:

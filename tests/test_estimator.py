@@ -121,3 +121,17 @@ def test_rows_of_a_group_are_decided_together_and_count_the_prior_once():
     assert not rule.predict(gaps).any()
     with pytest.raises(InputError, match="each of the 20 rows"):
         rule.predict(gaps, groups=days[1:])
+
+
+@pytest.mark.parametrize("rows", [list("cab"), None])
+def test_priors_and_losses_that_name_their_classes_are_matched_by_name(rows):
+    X, y = np.random.default_rng(0).normal(size=(30, 2)), np.array(list("abc") * 10)
+    cells = [[0, 1, 9, 50], [2, 0, 8, 3], [4, 5, 7, 0]]
+    loss = pd.DataFrame(cells, index=rows, columns=["c", "a", "refer", "b"])
+    for priors in (pd.Series([5, 2, 3], index=list("cab")), {"c": 5, "a": 2, "b": 3}):
+        rule = BayesClassifier(priors=priors, loss=loss).fit(X, y)
+        assert rule.priors_ == pytest.approx([0.2, 0.3, 0.5])
+    assert rule.loss_.tolist() == [[0, 3, 2, 8], [5, 0, 4, 7], [1, 50, 0, 9]]
+    assert rule.actions_.tolist() == ["a", "b", "c", "refer"]
+    with pytest.raises(ValueError, match="do not name “c”"):
+        BayesClassifier(priors={"a": 1, "b": 1, "z": 1}).fit(X, y)

@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from bdr_workbench.cli import reports
 from bdr_workbench.cli.evaluate import evaluate, with_validation
-from bdr_workbench.cli.projects import analyse, loss_file, open_project
+from bdr_workbench.cli.projects import analyse, idle_options, loss_file, open_project
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.figures import FORMATS, Plate, on_axes, save_figure
 from bdr_workbench.export.files import file_format, refuse_input, save_project
@@ -39,6 +39,7 @@ def run(command: str, options: Namespace) -> int:
         return 0
     analysis = with_validation(analyse(project, options), options)
     notes += analysis.dataset.notes + analysis.fitted.density.notes + _edit_notes(analysis)
+    notes += idle_options(analysis, options)
     if command == "evaluate":
         evaluate(analysis, notes, options)
         return 0

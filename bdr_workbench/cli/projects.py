@@ -66,6 +66,17 @@ def analyse(project: Project, options: Namespace) -> Analysis:
     return analysis if loss == analysis.loss else analysis.following(analysis.with_loss(loss))
 
 
+def idle_options(analysis: Analysis, options: Namespace) -> tuple[str, ...]:
+    """Notes on the given settings that this model does not have."""
+    family = analysis.fitted.family
+    used = {"model", *analysis.fitted.settings_of(family)}
+    return tuple(
+        f"--{name} does not apply to the model {family.name}, and was not used."
+        for name in _given(options, Settings)
+        if name not in used
+    )
+
+
 def _given(options: Namespace, kind: type) -> dict[str, Any]:
     values = {each.name: getattr(options, each.name, None) for each in fields(kind)}
     return {name: value for name, value in values.items() if value is not None}

@@ -61,6 +61,11 @@ class Fitted:
         part = gaussian_part(self.estimate, len(data.sample.features)) if edits else None
         return in_force(edits, part[0], data.classes, self.family.name) if part else ()
 
+    def settings_of(self, family: Family) -> set[str]:
+        """The settings that have a say when this data is fitted with a family."""
+        has_tables = any(each is not None for each in self.data.sample.categories)
+        return set() if self.request.problem else {*family.settings, *["smoothing"] * has_tables}
+
     @property
     def is_estimated(self) -> bool:
         """Whether the densities follow from the rows alone, so that they can be refitted."""

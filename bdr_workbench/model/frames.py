@@ -76,3 +76,41 @@ def find_categories(cells: NDArray[Any], declared: Sequence[bool]) -> list[list[
         is_categorical = is_text or any(declared[index : index + 1])
         found.append(sorted(pd.unique(present), key=str) if is_categorical else None)
     return found
+
+
+def class_names(labels: Sequence[Any]) -> list[str]:
+    return [exact_number(each) if isinstance(each, float) else str(each) for each in labels]
+
+
+def weights_in_order(priors: Any, classes: list[str]) -> Any:
+    """Priors that name their classes, as a Series or a dict does, in the order of `classes`."""
+    if not hasattr(priors, "keys"):
+        return priors
+    weights = [weight for _, weight in priors.items()]
+    return [weights[place] for place in _places(list(priors.keys()), classes, "The priors")]
+
+
+def loss_in_order(frame: Any, classes: list[str]) -> tuple[Floats, list[str]]:
+    """A frame's losses in the order of `classes`, and any names that it gives to extra actions."""
+    rows, actions = _places(list(frame.index), classes, "The loss's rows"), list(frame.columns)
+    columns = _places(actions, classes, "The loss's columns")
+    if _is_numbered(list(frame.index)) and not _is_numbered(actions) and len(rows) == len(classes):
+        # Rows with no names of their own run in the order of the named columns.
+        rows = np.argsort(np.argsort(columns[: len(classes)])).tolist()
+    extra = [actions[place] for place in columns[len(classes) :]]
+    return frame.to_numpy()[np.ix_(rows, columns)], [n for n in extra if isinstance(n, str)]
+
+
+def _is_numbered(names: list[Any]) -> bool:
+    return names == list(range(len(names)))
+
+
+def _places(names: list[Any], classes: list[str], owner: str) -> list[int]:
+    """Where each class is among some names, and then the other names' places."""
+    if _is_numbered(names):
+        return list(range(len(names)))
+    texts = class_names(names)
+    if absent := [name for name in classes if name not in texts]:
+        raise InputError(f"{owner} do not name {listed(absent)}. Name every class, or give a list.")
+    places = [texts.index(name) for name in classes]
+    return places + [place for place in range(len(names)) if place not in places]

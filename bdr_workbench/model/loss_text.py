@@ -38,6 +38,10 @@ def parse_loss(text: str, classes: Sequence[str]) -> LossMatrix:
         raise InputError(f"The loss has {len(header)} column names for {width} columns of numbers.")
     if has_row_names:
         values = [values[index] for index in _positions(firsts, classes, "row")]
+    elif len(values) == len(classes) and names <= set(header):
+        # Rows with no names of their own run in the order of the named columns.
+        listed_order = [name for name in dict.fromkeys(header) if name in names]
+        values = [values[listed_order.index(name)] for name in classes]
     if header:
         header = header[-width:]
         # A column that is also a row is a class that is not in use here, and no extra action.

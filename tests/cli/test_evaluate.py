@@ -55,3 +55,10 @@ def test_a_project_keeps_its_validation(answer, write, tmp_path):
 )
 def test_bad_validation_options_are_explained(refusal, iris_file, options, cause):
     assert cause in refusal("evaluate", iris_file, *options)
+
+
+def test_a_setting_that_the_model_lacks_is_pointed_out(answer, iris_file):
+    notes = answer("evaluate", iris_file, "--training", "--k", "3", "--unbiased")["notes"]
+    assert [note for note in notes if "--" in note] == [
+        "--k does not apply to the model gaussian-full, and was not used."
+    ]

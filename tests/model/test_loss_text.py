@@ -39,6 +39,11 @@ def test_classes_named_by_numbers_are_not_mistaken_for_losses(text):
     assert parse_loss(text, ("0", "1")).cells == ((0, 1), (5, 0))
 
 
+def test_rows_without_names_follow_the_named_columns():
+    loss = parse_loss("c,a,refer,b\n0,1,9,50\n2,0,8,3\n4,5,7,0", "abc")
+    assert loss.cells == ((0, 3, 2, 8), (5, 0, 4, 7), (1, 50, 0, 9))
+
+
 def test_further_columns_are_extra_actions():
     assert parse_loss("0,1,0.2;1,0,0.2", "ab").actions == ("a", "b", "reject")
     assert parse_loss(",refer,a,b\na,2,0,1\nb,3,1,0", "ab").cells == ((0, 1, 2), (1, 0, 3))
