@@ -10,6 +10,7 @@ from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.fitted import Fitted
 from bdr_workbench.model.project import Project
 from bdr_workbench.model.view import Gaze
+from bdr_workbench.progress import Progress
 from bdr_workbench.theory.families import FAMILIES
 
 _QUICK_FIT = 2_000_000  # rows × features²: a few milliseconds for each class
@@ -33,6 +34,7 @@ class State:
     def __init__(self, project: Project, post: Post | None = None) -> None:
         self.on_change: list[Callable[[], None]] = []
         self.on_problem: list[Callable[[str], None]] = []  # for failures in the background
+        self.on_fitted: list[Callable[[Analysis], None]] = []  # in the background, before it shows
         self.post = post
         self.fitter, self.scorer = Worker(post, self.announce), Worker(post, self.announce)
         self.results = prepare(project)
@@ -142,12 +144,14 @@ class State:
         ):
             return
         self._fitting = wanted, gesture
-        self.fitter.submit(
-            "Estimating the classes",
-            lambda _: prepare(project, fitted),
-            self._fit_done,
-            self._fit_failed,
-        )
+
+        def fit(_: Progress) -> Results:
+            prepared = prepare(project, fitted)
+            for listener in self.on_fitted:
+                listener(prepared.analysis)
+            return prepared
+
+        self.fitter.submit("Estimating the classes", fit, self._fit_done, self._fit_failed)
 
     def _fit_done(self, prepared: Results) -> None:
         self.scorer.cancel()

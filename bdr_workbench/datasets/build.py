@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bdr_workbench.arrays import Floats, Integers
+from bdr_workbench.datasets.column_block import shared_block
 from bdr_workbench.datasets.dataset import Dataset, Feature, Rows, are_numbers
 from bdr_workbench.datasets.identifiers import reason_to_set_aside
 from bdr_workbench.datasets.limits import MAX_CATEGORIES, MAX_CLASSES
@@ -38,10 +39,13 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
 
     def rows_at(rows: Integers) -> Rows:
         labels = class_of_code[_take(codes, rows)]
-        values = np.empty((len(rows), len(columns)), order="F")
-        for index, (feature, source) in enumerate(encoded):
-            values[:, index] = _take(source, rows)
-            check_finite(feature, values[:, index], rows)
+        values = shared_block([own for _, own in encoded]) if len(rows) == len(table) else None
+        if values is None:
+            values = np.empty((len(rows), len(columns)), order="F")
+            for index, (_, source) in enumerate(encoded):
+                values[:, index] = _take(source, rows)
+        for (feature, _), own in zip(encoded, values.T, strict=True):
+            check_finite(feature, own, rows)
         return Rows(values, labels, rows)
 
     training = rows_at(training_rows)

@@ -10,6 +10,7 @@ import numpy as np
 
 from bdr_workbench.datasets.assembly import assemble
 from bdr_workbench.datasets.build import build_dataset
+from bdr_workbench.datasets.column_block import gathered
 from bdr_workbench.datasets.dataset import Dataset
 from bdr_workbench.datasets.files import read_files
 from bdr_workbench.datasets.identifiers import reason_to_set_aside
@@ -123,7 +124,7 @@ def _import(
     findings.doubts += [c.stray for c in used if c.stray and c.name not in roles.categorical]
     findings.progress(1.0, f"Opened {table.name}")
     return Imported(
-        table,
+        gathered(table, roles),
         roles,
         findings.layout,
         tuple(dict.fromkeys(findings.assumptions)),

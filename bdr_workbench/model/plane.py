@@ -57,6 +57,23 @@ class Plane:
     def borrow_pictures(self, other: "Plane") -> None:
         """For the same density on the same axes."""
         self._grids, self.density_memo = other._grids, other.density_memo
+        if self.rule.slow and self.cases.group_of is None and len(other.rows):
+            self.log_density = self._carried_from(other)
+
+    def _carried_from(self, other: "Plane") -> Floats:
+        """`log_density` until the next estimate comes. Only added points are computed."""
+        points, known = self.chart.coordinates, other.chart.coordinates
+        if len(points) == len(known):
+            return other.log_density  # moved points keep their rings for that moment
+        # One number for a point; a clash only costs computing that point again.
+        keys, known_keys = (each[:, 0] + np.pi * each[:, -1] for each in (points, known))
+        order, own_order = np.argsort(known_keys), np.argsort(keys)
+        found = np.empty(len(keys), dtype=np.intp)
+        found[own_order] = order[np.searchsorted(known_keys[order][:-1], keys[own_order])]
+        logs = other.log_density.take(found, axis=1)
+        if len(new := np.unique(np.nonzero(known.take(found, axis=0) != points)[0])):
+            logs[:, new] = self.rule.log_density(points[new])
+        return logs
 
     @property
     def shows_rows(self) -> bool:

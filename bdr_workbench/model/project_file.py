@@ -11,6 +11,7 @@ from typing import IO, Any, NoReturn
 import numpy as np
 
 from bdr_workbench.datasets import Column, Layout, Table
+from bdr_workbench.datasets.column_block import gathered
 from bdr_workbench.datasets.limits import check_table
 from bdr_workbench.datasets.text import opening
 from bdr_workbench.errors import InputError
@@ -139,7 +140,9 @@ def _project(archive: zipfile.ZipFile, index: dict[str, Any]) -> Project:
             raise ValueError("its test split has the wrong size")
         is_test = np.frombuffer(archive.read(_SPLIT), dtype=np.uint8) > 0
     table = Table(data.name, columns, is_test, data.image_shape, data.pixels, data.unused)
-    source = Source(table, None, data.layout, data.assumptions, data.painted)
+    source = Source(
+        gathered(table, choices.roles), None, data.layout, data.assumptions, data.painted
+    )
     return choices.applied_to(source, choices.roles)
 
 

@@ -72,7 +72,11 @@ def correct_caption(analysis: Analysis) -> str:
     sizes = [np.inf if each is None else len(each) for each in levels]
     if plane.kind != "alone" or np.prod(sizes) > _MOST_SUMMED_CELLS:
         return ""
-    cells = enumerate_cells(plane.density, len(sizes), analysis.priors, analysis.loss.values)
+    cells = (
+        analysis.cells
+        if plane.is_whole and analysis.cell_count
+        else enumerate_cells(plane.density, len(sizes), analysis.priors, analysis.loss.values)
+    )
     return f"By the model, P(correct) = {short_number(cells.correct, 4)}." if cells else ""
 
 

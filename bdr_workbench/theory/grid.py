@@ -7,6 +7,7 @@ cross, single precision settles every pixel that is not close to a tie, and the 
 the tiles is evaluated in the crossed tiles only.
 """
 
+import threading
 from collections.abc import Iterator
 
 import numpy as np
@@ -35,6 +36,7 @@ _SLACK = 1e-9  # far wider than a tie and than the rounding of the bounds
 _WIDEST_MARGIN = 1e6
 _ROUGH = 1e-4  # relative; several times wider than the errors of single precision
 _ROUGH_FLOOR = 1e-30  # and than what underflows in it
+_WIDTHS = np.array([2, 3, 6, 12, 2**15])  # tiles are batched by their number of contenders
 _MOST_ON_DEMAND = 0.25  # of the pixels; for more, it pays to compute them all once and keep them
 
 
@@ -62,9 +64,10 @@ class DensityGrid:
         self._ruled_out = lowest == -np.inf
         self._lowest = np.exp(np.maximum(lowest, _FAINTEST)) * (lowest > _FAINTEST)
         self._highest = np.exp(np.maximum(highest, _FAINTEST))
-        # Filled, and so given memory, only as boundaries reach the tiles.
+        # Filled from the front as boundaries reach the tiles, so that little memory is touched.
         self._rough = np.empty((len(self._flat), class_count, TILE * TILE), dtype=np.float32)
-        self._has_rough = np.zeros(len(self._flat), dtype=bool)
+        self._slots, self._filled = np.full(len(self._flat), -1), 0
+        self._filling = threading.Lock()
 
     def decisions(self, priors: Floats, loss: Floats) -> Integers:
         """The action at each pixel, y × x."""
@@ -73,7 +76,7 @@ class DensityGrid:
         if not np.isinf(loss).any():
             ranking, running = _without_copies(ranking, running)
         ranking = ranking / (np.abs(ranking).max() or 1.0)
-        tiles = self._proven_tiles(priors, loss, ranking, running)
+        tiles, contenders = self._proven_tiles(priors, loss, ranking, running)
         # Where a class is ruled out, its infinite losses bar no action.
         unranked = self._ruled_out[np.isinf(loss).any(axis=1) & (priors > 0)].any(axis=0)
         tiles[unranked] = -1
@@ -83,10 +86,10 @@ class DensityGrid:
         image = tiles.reshape(height // TILE, -1).repeat(TILE, axis=1).repeat(TILE, axis=0)
 
         crossed = np.flatnonzero(tiles < 0)
-        strips, decided = (
-            self._strips(crossed).ravel(),
-            self._settled(crossed, priors, ranking, running),
-        )
+        strips = self._strips(crossed).ravel()
+        decided = self._settled(crossed, contenders[:, crossed], priors, ranking)
+        if len(running) < loss.shape[1]:
+            decided = np.append(running, -1).astype(np.int16)[decided]
         decided[unranked[crossed]] = -1
         if len(close := np.flatnonzero(decided < 0)):
             pixels = strips[close // TILE] * TILE + close % TILE
@@ -117,8 +120,7 @@ class DensityGrid:
         regrets, sides = regret(ranking), position[np.array([winners, rivals])]
         rows, columns = np.divmod(pixels, self.shape[1])
         tiles = rows // TILE * (self.shape[1] // TILE) + columns // TILE
-        self._fill_rough(tiles)
-        rough = self._rough[tiles, :, rows % TILE * TILE + columns % TILE]
+        rough = self._rough[self._slots_of(tiles), :, rows % TILE * TILE + columns % TILE]
         stakes = regrets.T * priors
         stakes = (stakes / (stakes.max() or 1.0)).astype(np.float32)
         own, other = np.einsum("spc,pc->sp", stakes[sides], rough).clip(_ROUGH_FLOOR)
@@ -136,38 +138,51 @@ class DensityGrid:
         rows, columns = np.divmod(tiles[:, None], across)
         return np.asarray((rows * TILE + np.arange(TILE)) * across + columns)
 
-    def _fill_rough(self, tiles: Integers) -> None:
-        """Each class's likelihood over the largest, at the pixels of these tiles."""
-        wanted = np.zeros_like(self._has_rough)
-        wanted[tiles] = True
-        new = np.flatnonzero(wanted & ~self._has_rough)
+    def _slots_of(self, tiles: Integers) -> Integers:
+        """Where `_rough` has each class's likelihood over the largest, for these tiles' pixels."""
         step = max(_BLOCK_CELLS // self._rough[0].size, 1)
-        for block in np.split(new, range(step, len(new), step)) if len(new) else ():
-            logs = self._at(self._strips(block).ravel(), TILE)
-            relative = np.empty(logs.shape, dtype=np.float32)
-            _store_relative(logs, relative)
-            # Subnormal numbers are slow, and far below the floor.
-            likelihoods = np.exp(np.maximum(relative, -80, out=relative), out=relative)
-            self._rough[block] = likelihoods.reshape(len(logs), len(block), -1).swapaxes(0, 1)
-            self._has_rough[block] = True
+        with self._filling:
+            new = np.unique(tiles[self._slots[tiles] < 0])
+            for start in range(0, len(new), step):
+                block = new[start : start + step]
+                logs = self._at(self._strips(block).ravel(), TILE)
+                relative = np.empty(logs.shape, dtype=np.float32)
+                _store_relative(logs, relative)
+                # Subnormal numbers are slow, and far below the floor.
+                np.maximum(relative, -80, out=relative)
+                first, end = self._filled, self._filled + len(block)
+                by_tile = relative.reshape(len(logs), len(block), -1).swapaxes(0, 1)
+                np.exp(by_tile, out=self._rough[first:end])
+                self._slots[block], self._filled = np.arange(first, end), end
+        return self._slots[tiles]
 
     def _settled(
-        self, tiles: Integers, priors: Floats, ranking: Floats, running: Integers
+        self, tiles: Integers, contenders: Booleans, priors: Floats, ranking: Floats
     ) -> Integers:
-        """Tile × pixel: the decision, or −1 where single precision cannot tell."""
-        self._fill_rough(tiles)
+        """Tile × pixel: the winning column of `ranking`, or −1 where single precision cannot tell.
+
+        Only a tile's own contenders are compared, and however many actions there are, most tiles
+        have two.
+        """
         slack = _SLACK * np.abs(ranking).max(axis=1, keepdims=True)
         stakes = (np.hstack([regret(ranking), slack]).T * priors).astype(np.float32)
+        slots, counts = self._slots_of(tiles), contenders.sum(axis=0)
+        leading = np.argsort(~contenders.T, axis=1, kind="stable").astype(np.int16)
         decided = np.empty((len(tiles), TILE * TILE), dtype=np.int16)
-        step = max(_BLOCK_CELLS // self._rough[0].size, 1)
-        for start in range(0, len(tiles), step):
-            sums = stakes @ self._rough[tiles[start : start + step]]
-            risks, reach = sums[:, :-1], sums[:, -1] + _ROUGH_FLOOR
-            contenders = risks <= (risks.min(axis=1) * (1 + _ROUGH) + reach)[:, None]
-            only, count = np.array([running, running >= 0], np.float32) @ contenders.swapaxes(
-                0, 1
-            ).reshape(len(running), -1)
-            decided[start : start + step] = np.where(count == 1, only, -1).reshape(-1, TILE * TILE)
+        step, widths = max(_BLOCK_CELLS // self._rough[0].size, 1), _WIDTHS.clip(1, len(contenders))
+        groups = np.searchsorted(widths, counts)
+        for group in np.unique(groups).tolist():
+            members = np.flatnonzero(groups == group)
+            for start in range(0, len(members), step):
+                block = members[start : start + step]
+                actions = leading[block, : widths[group]]
+                rows = np.column_stack([actions, np.full(len(block), -1)])
+                sums = np.empty((rows.shape[1], len(block), TILE * TILE), dtype=np.float32)
+                np.matmul(stakes[rows], self._rough[slots[block]], out=sums.swapaxes(0, 1))
+                risks, reach = sums[:-1], sums[-1] + _ROUGH_FLOOR
+                close = risks <= risks.min(axis=0) * (1 + _ROUGH) + reach
+                only = (close * (actions.T[:, :, None] + 1)).max(axis=0)
+                decided[block] = only * (close.sum(axis=0, dtype=np.int16) == 1) - 1
         return decided
 
     def _at(self, strips: Integers, length: int = 1) -> Floats:
@@ -197,14 +212,14 @@ class DensityGrid:
 
     def _proven_tiles(
         self, priors: Floats, loss: Floats, ranking: Floats, running: Integers
-    ) -> Integers:
-        """Each tile's one decision, or −1 where the bounds prove none."""
+    ) -> tuple[Integers, Booleans]:
+        """Each tile's one decision, or −1 where the bounds prove none; and its contenders."""
         regrets, slack = regret(ranking), _SLACK * np.abs(ranking)
         upper = narrow_product(((regrets + slack) * priors[:, None]).T, self._highest)
         lower = narrow_product((regrets * priors[:, None]).T, self._lowest)
-        lower -= narrow_product((slack * priors[:, None]).T, self._highest)
+        reach = narrow_product((slack.max(axis=1) * priors)[None], self._highest)
         # An action is a contender if at its best it could match the safest action at its worst.
-        contenders = lower <= upper.min(axis=0) + 1e-300
+        contenders = lower <= upper.min(axis=0) + reach + 1e-300
         only = (running.astype(np.float32) @ contenders).astype(np.int16)
         proven = contenders.sum(axis=0, dtype=np.int16) == 1
         finite, infinite = split_loss(loss)
@@ -214,7 +229,7 @@ class DensityGrid:
             tiles = np.flatnonzero(~proven)
             for action, won in self._won_on_a_tie(stakes, tiles, contenders[:, tiles]):
                 only[won], proven[won] = running[action], True
-        return np.where(proven, only, np.int16(-1))
+        return np.where(proven, only, np.int16(-1)), contenders
 
     def _won_on_a_tie(
         self, stakes: Floats, tiles: Integers, contenders: Booleans

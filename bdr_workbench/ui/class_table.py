@@ -1,6 +1,6 @@
 """The classes, each with a tick, its size, and its prior as a slider and a number."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
@@ -63,7 +63,7 @@ class ClassTable(QTableWidget):
             self.setCurrentCell(self.names.index(name), max(self.currentColumn(), NAME))
 
     def show_classes(self, analysis: Analysis, theme: Theme) -> None:
-        self.names, sizes = analysis.data.listed_classes, analysis.data.class_sizes
+        self.names = analysis.data.listed_classes
         with QSignalBlocker(self):
             self._set_row_count(len(self.names))
             problem = analysis.project.problem
@@ -72,7 +72,6 @@ class ClassTable(QTableWidget):
             self.setColumnWidth(
                 PRIOR, self.fontMetrics().horizontalAdvance(max("0.0000", belief, key=len)) + 12
             )
-            self.setColumnHidden(SIZE, not any(sizes.values()))
             for row, look in enumerate(looks(analysis, self.names, theme)):
                 used, name = look.name in analysis.classes, self._item(row, NAME)
                 name.setText(look.name)
@@ -81,7 +80,6 @@ class ClassTable(QTableWidget):
                     tip(f"{look.name}\nUntick to leave it out. Double-click to rename it.")
                 )
                 name.setCheckState(Qt.CheckState.Checked if used else Qt.CheckState.Unchecked)
-                self._item(row, SIZE).setText(f"{sizes[look.name]:,}")
                 slider, prior = self._rows[row]
                 prior.setFlags(_SELECTABLE | Qt.ItemFlag.ItemIsEditable if used else _SELECTABLE)
                 described(slider, f"Prior of {look.name}", f"Drag to set the prior of {look.name}")
@@ -90,10 +88,16 @@ class ClassTable(QTableWidget):
                 palette.setColor(QPalette.ColorRole.Highlight, QColor(look.colour))
                 palette.setColor(QPalette.ColorRole.Accent, QColor(look.colour))
                 slider.setPalette(palette)
-        widest = self.fontMetrics().horizontalAdvance(f"{max(sizes.values()):,}")
-        self.setColumnWidth(SIZE, widest + 14)
         rows = min(len(self.names), _MOST_ROWS) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height())
+
+    def show_sizes(self, sizes: Mapping[str, int]) -> None:
+        with QSignalBlocker(self):
+            for row, name in enumerate(self.names):
+                self._item(row, SIZE).setText(f"{sizes[name]:,}")
+        self.setColumnHidden(SIZE, not any(sizes.values()))
+        widest = self.fontMetrics().horizontalAdvance(f"{max(sizes.values()):,}")
+        self.setColumnWidth(SIZE, widest + 14)
 
     def show_priors(self, analysis: Analysis) -> None:
         priors = dict(zip(analysis.classes, analysis.priors.tolist(), strict=True))

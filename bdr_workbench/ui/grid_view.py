@@ -190,6 +190,8 @@ class _Header(QHeaderView):
         painter.setFont(self._view.font())
         metrics, marker = painter.fontMetrics(), 0 if isinstance(heading, str) else _MARKER
         text = name_of(heading)
+        if across and not marker and metrics.horizontalAdvance(text) > area.width():
+            text = text.rpartition(": ")[2]  # of "feature: value", the part that differs
         if metrics.horizontalAdvance(text) > area.width() - marker:
             # Long names often differ only at their ends.
             cut = Qt.TextElideMode.ElideMiddle if len(text) > 16 else _ELIDE

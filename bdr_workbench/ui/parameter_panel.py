@@ -113,12 +113,13 @@ class ParameterPanel(Panel):
             "classes",
             data.classes,
             data.listed_classes,
-            data.class_sizes,
             fitted.request.problem is None,
             fitted.family,
             self.theme,
         ):
             self._classes.show_classes(analysis, self.theme)
+        if self.differs("sizes", data.listed_classes, data.class_sizes):
+            self._classes.show_sizes(data.class_sizes)
         if self.differs("priors", data, analysis.project.priors):
             self._classes.show_priors(analysis)
             self._priors.offer(_prior_modes(analysis.project), analysis.project.priors.mode)
@@ -145,8 +146,7 @@ class ParameterPanel(Panel):
             objection = fitted.data.objections[each.name]
             items.item(place).setEnabled(not objection)
             items.item(place).setToolTip(tip(objection or each.description))
-        has_tables = any(each is not None for each in fitted.data.sample.categories)
-        names = set() if problem else {*family.settings, *["smoothing"] * has_tables}
+        names = fitted.settings_of(family)
         self._settings.show_settings(settings, names)
         self._fold.setVisible(bool(names))
         self._priors_title.setText(

@@ -1,7 +1,8 @@
 """A scene's layers, painted in device pixels so that markers and regions stay crisp."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,7 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QImage, QPainter, QPen, QPolygonF, QTransform
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.model.view import Window
@@ -49,6 +50,13 @@ class ScenePainter:
     theme: Theme
 
     def draw(self, layers: Iterable[Layer]) -> None:
+        for is_text, run in groupby(layers, key=lambda layer: isinstance(layer, Text)):
+            if is_text:
+                self._texts([layer for layer in run if isinstance(layer, Text)])
+            else:
+                self._shapes(run)
+
+    def _shapes(self, layers: Iterable[Layer]) -> None:
         for layer in layers:
             match layer:
                 case RegionMap():
@@ -66,8 +74,6 @@ class ScenePainter:
                 case Picture(shades, place):
                     pixels = pack_channels(shaded(shades, self.theme).reshape(-1, 3).T)
                     self._image(pixels.reshape(shades.shape)[::-1].copy(), place, smooth=False)
-                case Text():
-                    self._text(layer)
                 case Inset():
                     self._inset(layer)
 
@@ -160,16 +166,23 @@ class ScenePainter:
         ):
             self.painter.fillRect(QRectF(x0, y0, x1 - x0, y1 - y0), colour(fill))
 
-    def _text(self, text: Text) -> None:
-        painter, (gap, share) = self.painter, _ANCHORS[text.anchor]
-        metrics = painter.fontMetrics()
+    def _texts(self, texts: Sequence[Text]) -> None:
+        """Together, because a table of cells has hundreds."""
+        painter, metrics = self.painter, self.painter.fontMetrics()
+        places = self._pixels(np.array([text.at for text in texts])).clip(-_FAR, _FAR) / self.ratio
+        drop, style = metrics.capHeight() / 2 + 0.5, None
         painter.save()
-        painter.translate(*self._pixels(np.array(text.at)).clip(-_FAR, _FAR).tolist())
         painter.scale(self.ratio, self.ratio)
-        painter.rotate(-90 * text.upright)
-        painter.setPen(colour(text.colour))
-        left = gap - share * metrics.horizontalAdvance(text.text)
-        painter.drawText(QPointF(left + 0.5, metrics.capHeight() / 2 + 0.5), text.text)
+        level = painter.transform()
+        for text, (x, y) in zip(texts, places.tolist(), strict=True):
+            if style != (text.colour, text.upright):
+                style = text.colour, text.upright
+                painter.setPen(colour(text.colour))
+                painter.setTransform(QTransform(level).rotate(-90 * text.upright))
+            along, across = (-y, x) if text.upright else (x, y)
+            gap, share = _ANCHORS[text.anchor]
+            left = along + gap - share * metrics.horizontalAdvance(text.text)
+            painter.drawText(QPointF(left + 0.5, across + drop), text.text)
         painter.restore()
 
     def _inset(self, inset: Inset) -> None:

@@ -8,6 +8,8 @@ import pytest
 from bdr_workbench.controller import Controller, history, state
 from bdr_workbench.controller.worker import Worker
 from bdr_workbench.model import fitted
+from bdr_workbench.scenes.scene import Canvas
+from bdr_workbench.scenes.style import LIGHT
 
 
 @pytest.fixture
@@ -126,3 +128,21 @@ def test_undo_lets_go_of_files_that_were_opened_long_ago(controller, iris_file):
     for _ in range(9):
         controller.open.files([iris_file])
     assert len(controller.history.past) == history.MOST_OPENED
+
+
+@pytest.mark.parametrize("brush", ["brush", "erase"])
+def test_a_stroke_under_a_slow_model_is_drawn_before_its_estimate_comes(slow, mailbox, brush):
+    slow.release.set()
+    slow.paint.generate("Moons", 200, 1)
+    slow.classes.set_model("kernel")
+    canvas = Canvas(400, 300, LIGHT)
+    slow.drafts.canvas_for(canvas)
+    mailbox.deliver_until(lambda: not slow.fit_pending)
+    slow.release.clear()
+    before, start = slow.analysis, tuple(slow.analysis.rows.values[0])
+    slow.tools.take(brush=brush)
+    slow.paint.stroke(start, np.full(2, 0.01)).move(np.zeros(2))
+    plane = slow.analysis.plane
+    assert slow.fit_pending and len(plane.rows) != 200
+    assert slow.drafts.canvas_for(canvas).coarseness > 1
+    assert plane.log_density == pytest.approx(before.plane.rule.log_density(plane.rows.values))

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from bdr_workbench.datasets import Column, import_files, load_dataset, many_texts
+from bdr_workbench.datasets import Column, build_dataset, import_files, load_dataset, many_texts
 from bdr_workbench.datasets.packed import PackedTexts, sorted_codes
 from bdr_workbench.datasets.readers import blocks, delimited
 from bdr_workbench.errors import Cancelled, InputError
@@ -137,3 +137,16 @@ def test_packed_texts_sort_as_strings_do(texts):
     assert levels == tuple(sorted(set(texts)))
     assert type(levels) is tuple
     assert [levels[code] for code in codes] == texts
+
+
+@pytest.mark.parametrize("features", [["a", "b", "c"], ["a", "b"], ["c", "a"], ["a", "c"]])
+def test_the_features_are_held_once_and_keep_their_values(tmp_path, features):
+    points = np.random.default_rng(0).normal(size=(40, 3))
+    lines = (f"{a!r},{'xy'[n % 2]},{b!r},{c!r}" for n, (a, b, c) in enumerate(points.tolist()))
+    (path := tmp_path / "rows.csv").write_text("\n".join(["a,class,b,c", *lines]))
+    imported = import_files(path)
+    roles = imported.roles.with_features(imported.table, features)
+    values = build_dataset(imported.table, roles).training.values
+    assert values == pytest.approx(points[:, list(map("abc".index, roles.features))], rel=1e-12)
+    is_run = "".join(roles.features) in "abc"
+    assert np.shares_memory(values, imported.table.column("a").values) == is_run
