@@ -6,11 +6,11 @@ import numpy as np
 
 from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.caching import cached_property
+from bdr_workbench.theory.blas import ONE_THREAD
 
 LARGEST_CONDITION = 1e10
 _PANEL = 128  # rows of a triangular product taken at a time; the zeros beside them are skipped
-_THINNEST_PANEL = 6
-_ONE_THREAD = 400_000  # multiplications; BLAS splits a larger product, and stalls on a busy core
+_THINNEST_PANEL = 12
 
 
 class Covariance:
@@ -67,7 +67,7 @@ class Covariance:
         """W times offsets, which are feature × point."""
         if self.independent:
             return offsets / self.deviations[:, None]
-        whitened, thin = np.empty(offsets.shape), _ONE_THREAD // max(offsets.size, 1)
+        whitened, thin = np.empty(offsets.shape), ONE_THREAD // max(offsets.size, 1)
         panel = min(thin, _PANEL) if thin >= _THINNEST_PANEL else _PANEL
         for start in range(0, len(offsets), panel):
             end = start + panel

@@ -4,7 +4,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
-from time import perf_counter
+from time import perf_counter, sleep
 from types import ModuleType
 
 from PySide6.QtCore import QByteArray, QRectF, QSize, Qt, QTimer
@@ -22,6 +22,7 @@ _SPACE = r"\quad"
 _SIGNS = {"=": 3.0, "+": 1.5, "-": 1.5}  # room either side, which a sign on its own lacks
 _SQUEEZE = 0.88  # a formula shrinks this far to stay on one line
 _PLACEHOLDER = 46  # the height kept for a formula that is not typeset yet
+_FIRST_PAINT = 0.04  # seconds
 _TURN = 0.015  # seconds of typesetting before the event loop gets a turn
 
 
@@ -46,7 +47,9 @@ class _Typesetter:
 
     @cached_property
     def library(self) -> Future[ModuleType]:
-        return ThreadPoolExecutor(1).submit(import_module, "ziamath")
+        loader = ThreadPoolExecutor(1)
+        loader.submit(sleep, _FIRST_PAINT)  # importing would hold up the page's first picture
+        return loader.submit(import_module, "ziamath")
 
     def prepare(self, formula: Formula) -> bool:
         """Returns whether the formula is ready; if not, ask again later."""

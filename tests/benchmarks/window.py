@@ -18,9 +18,9 @@ ROUNDS, FRAMES = 3, 9
 DISCRETE = ("exponential", "poisson", "categorical", "joint-table")
 
 
-def peer_frame():
-    """Fit, draw and scatter, always on 3 classes and 1,000 rows."""
-    points, labels = blobs(1000, 3, 2)
+def peer_frame(classes):
+    """Fit, draw and scatter, always on 1,000 rows of two features."""
+    points, labels = blobs(1000, classes, 2)
     canvas = FigureCanvasAgg(Figure((8, 8)))
     axes = canvas.figure.subplots()
 
@@ -59,14 +59,16 @@ def paired(driver, ours, theirs, their_frames=1):
 
 
 def edits(driver, file):
-    peer = peer_frame()
+    peers = {classes: peer_frame(classes) for classes in (2, 3, 10, 26)}
     cases = [(model, rows, 3, 2) for model in FAMILIES for rows in (1000, 100_000)]
     shapes = ((150, 2, 1), (1_000_000, 3, 2), (20_000, 10, 16), (20_000, 26, 16), (6000, 10, 784))
     for model, *shape in cases + [("gaussian-full", *shape) for shape in shapes]:
         driver.open(file(*shape, counts=model in DISCRETE), model)
-        results = [paired(driver, edit(driver), peer) for edit in (loss_edit, prior_edit)]
-        figures = "".join(f"{ours:7.1f} ms {ratio:5.1f}×" for ours, _, ratio in results)
-        print(f"loss, prior  {model:<19}{shape!s:<18}{figures}   peer {results[0][1]:.0f} ms")
+        for classes in sorted({3, shape[1]}):
+            results = [paired(driver, e(driver), peers[classes]) for e in (loss_edit, prior_edit)]
+            figures = "".join(f"{ours:7.1f} ms {ratio:5.1f}×" for ours, _, ratio in results)
+            peer = f"peer {results[0][1]:.0f} ms on {classes} classes"
+            print(f"loss, prior  {model:<19}{shape!s:<18}{figures}   {peer}")
 
 
 def drags(driver, file):
