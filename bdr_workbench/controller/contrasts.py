@@ -77,7 +77,8 @@ class Contrasts:
         sweep, start = self._playing
         swept = sweep.project_at(start, fraction)
         project = replace(self._state.project, loss=swept.loss, priors=swept.priors)
-        self._state.edit("sweep", project, self._playing)
+        # The range is kept, or it would follow the loss that it has just changed.
+        self._state.edit("sweep", project.with_view(sweep=sweep), self._playing)
 
     def cancel_sweep(self) -> None:
         self._state.abandon(self._playing)

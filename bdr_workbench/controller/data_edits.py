@@ -14,8 +14,13 @@ class DataEdits:
         self._state = state
 
     def set_label(self, name: str) -> None:
+        """Going back to a label brings back its features, classes, priors and loss."""
         project = self._state.project
-        self._set_roles("label", project.roles.with_label(project.source.table, name))
+        changed = project.with_roles(project.roles.with_label(project.source.table, name))
+        past = (step.project for step in reversed(self._state.history.past))
+        if changed.roles.label != project.roles.label:
+            changed = next(filter(None, map(changed.resuming, past)), changed)
+        self._state.edit("label", changed)
 
     def set_features(self, names: Iterable[str]) -> None:
         """The features keep the table's order, whatever order they were ticked in."""

@@ -40,6 +40,7 @@ class State:
         self.results = prepare(project)
         self.analysis = self.results.analysis
         self.history = self._last_good = History(project)
+        self._first = project
         self._fitting: tuple[object, object] | None = None  # what is being fitted, and its gesture
 
     @property
@@ -80,6 +81,11 @@ class State:
 
     def look(self, gaze: Gaze) -> None:
         self._move_to(replace(self.history, present=self.project.looking(gaze)))
+
+    def forget_example(self) -> None:
+        """Files that the program was started on have nothing before them to go back to."""
+        if [step.project for step in self.history.past] == [self._first]:
+            self._move_to(History(self.project))
 
     def undo(self) -> None:
         if self.history.past:

@@ -22,6 +22,7 @@ from bdr_workbench.model.performance import (
 from bdr_workbench.model.scoreboard import Section, model_section, scoreboard
 from bdr_workbench.model.tallies import Tally
 from bdr_workbench.model.view import Point, Selection
+from bdr_workbench.phrases import listed
 from bdr_workbench.progress import Progress
 from bdr_workbench.scenes.performance_views import PERFORMANCE_VIEWS
 from bdr_workbench.scenes.scene import Canvas, Figure
@@ -170,6 +171,14 @@ class Validating:
         # Figures that lag behind some other edit would take that edit back.
         if self._headline.pending and self._state.history.gesture != (gesture or object()):
             return
+        path, extra = path_of(performance), analysis.loss.extra_actions
+        if math.dist(path.points[point], operating_point(performance)) < 1e-12:
+            if extra and point == path.reachable[-1]:
+                raise InputError(
+                    f"No cost of a miss moves the point further, because {listed(extra)} takes the "
+                    "doubtful rows. Raise that loss, or remove the action."
+                )
+            return  # the user's own costs are worth more than round ones that do the same
         names = analysis.classes, analysis.loss.actions
         loss = analysis.whole_loss.with_block(*names, loss_at(performance, point))
         self._state.edit("operating point", replace(self._state.project, loss=loss), gesture)

@@ -53,17 +53,19 @@ def rule_tables(analysis: Analysis) -> list[ParameterTable]:
 
 def printed_parts(table: ParameterTable) -> list[ParameterTable]:
     """The table in parts that fit a page; none if nobody would read them all."""
-    if max(table.values.shape) > _MOST_PRINTED:
+    height, width = table.values.shape
+    if width > _MOST_PRINTED or height > 5 * _MOST_PRINTED or height * width > _MOST_PRINTED**2:
         return []
-    places = np.arange(len(table.columns))
     return [
         replace(
             table,
-            title=table.title + ", continued" * bool(part[0]),
-            columns=[table.columns[place] for place in part],
-            values=table.values[:, part],
+            title=table.title + ", continued" * bool(rows[0] or columns[0]),
+            rows=[table.rows[place] for place in rows],
+            columns=[table.columns[place] for place in columns],
+            values=table.values[np.ix_(rows, columns)],
         )
-        for part in np.array_split(places, -(-len(places) // _COLUMNS_TO_A_PAGE))
+        for columns in np.array_split(np.arange(width), -(-width // _COLUMNS_TO_A_PAGE))
+        for rows in np.array_split(np.arange(height), -(-height // _MOST_PRINTED))
     ]
 
 

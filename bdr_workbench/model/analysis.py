@@ -123,6 +123,8 @@ class Analysis:
     def view(self) -> View:
         """The project's view, with its axes and its kind of plane settled."""
         view, features = self.project.view, self.data.sample.features
+        if view.show == "templates":  # a picture is decided by all its pixels
+            view = replace(view, gaze=replace(view.gaze, all_features=True))
         if view.plane in DERIVED_AXES and not self.plane_objection(view.plane):
             return view.on_axes(DERIVED_AXES[view.plane])
         usable = view.axes and set(view.axes) <= set(features)

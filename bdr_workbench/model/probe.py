@@ -43,17 +43,23 @@ def probe_inputs(analysis: Analysis) -> tuple[object, ...]:
     """All that the probed observation depends on."""
     gaze = analysis.view.gaze
     place = (gaze.probe, gaze.probed_row, gaze.probed_values, gaze.observations)
-    return (*analysis.plane_inputs, *place, gaze.all_features)
+    return (*analysis.plane_inputs, *place, gaze.all_features, _shows_a_row(analysis))
 
 
 def probed_row(analysis: Analysis) -> int | None:
     """The probed row's index among the judged cases, if it is one of them."""
-    wanted = analysis.view.gaze.probed_row
+    wanted, unpicked = analysis.view.gaze.probed_row, 0 if _shows_a_row(analysis) else None
     if wanted is None:
-        return None
+        return unpicked
     index = int(np.searchsorted(analysis.rows.table_rows, wanted))
     found = index < len(analysis.rows) and analysis.rows.table_rows[index] == wanted
-    return index if found else None
+    return index if found else unpicked
+
+
+def _shows_a_row(analysis: Analysis) -> bool:
+    """The templates always picture some row, and the probe explains that one."""
+    is_chosen = analysis.view.show == "templates"
+    return is_chosen and analysis.dataset.image_shape is not None and len(analysis.rows) > 0
 
 
 def is_placed(analysis: Analysis) -> bool:
@@ -121,7 +127,7 @@ def _observe(analysis: Analysis) -> Observation:
     columns, density, prefix, averaged = plane.columns, plane.rule, "", 1
     if gaze.all_features and has_all_features(analysis):
         columns, density = list(range(len(plane.anchor))), analysis.fitted.density
-    if gaze.observations:
+    if gaze.observations and row is None:
         points = np.array([values_at(analysis, (x, 0.0), plane.anchor) for x in gaze.observations])
         points[:, plane.chart.projection.columns[0]] = gaze.observations  # as typed, not snapped
     elif row is not None:
@@ -136,6 +142,8 @@ def _observe(analysis: Analysis) -> Observation:
     features, points = [analysis.dataset.features[each] for each in columns], points[:, columns]
     mean = points.mean(axis=0) if row is None else analysis.rows.values[row, columns]
     subject = prefix + _describe(features, mean, len(points) * averaged)
+    if len(points) * averaged != plane.draws and (gaze.observations or row is not None):
+        subject += f" (the plot is for {counted(plane.draws, 'observation')})"
     return Observation(features, density, points, averaged, subject)
 
 

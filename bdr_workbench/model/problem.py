@@ -1,6 +1,7 @@
 """A problem without data: classes defined by typed parameters, as homework gives them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -36,6 +37,7 @@ class Problem:
     parameters: tuple[tuple[Matrix, ...], ...] = ()  # class × the model's tables; none to start
     kind: Kind = "densities"
     transitions: Matrix = ()  # for a chain: a row per history, a column per next state
+    shelved: tuple[tuple[str, tuple[Matrix, ...]], ...] = ()  # tables that this model cannot hold
 
     @classmethod
     def of_densities(
@@ -126,26 +128,28 @@ class Problem:
         for owner, own in zip(self.classes, tables, strict=True):
             if owner == name or own[table].shared:
                 own[table] = replace(own[table], values=values)
-        return self._with_tables(tables)
+        shelved = tuple(each for each in self.shelved if each[0] != tables[0][table].title)
+        return replace(self._with_tables(tables), shelved=shelved)
 
     def with_model(self, model: str) -> "Problem":
-        """Another family, which keeps each typed table that it can use."""
+        """Another family. A typed table that it cannot use waits for a family that can."""
         if self.kind != "densities":
             if model == self.model:
                 return self
             raise InputError(f"A typed {self.kind} has no densities, so it takes no other model.")
         changed = Problem.of_densities(self.classes, self.features, model)
-        old = [{table.title: table for table in own} for own in self._density_tables()]
+        typed = self._by_title() | dict(self.shelved)
         for place, blank in enumerate(changed.tables(self.classes[0])):
-            if blank.title in old[0]:
-                tables = changed._density_tables()
-                for index, own in enumerate(tables):
-                    own[place] = old[0 if blank.shared else index][blank.title]
-                try:
-                    changed = changed._with_tables(tables)
-                except InputError:
-                    continue
-        return changed
+            tables, given = changed._density_tables(), typed.get(blank.title, ())
+            with suppress(InputError):
+                for own, matrix in zip(tables, given, strict=False):
+                    values = _array(given[0] if blank.shared else matrix)
+                    if values.shape == blank.values.shape:
+                        own[place] = replace(own[place], values=values)
+                changed = changed._with_tables(tables)
+        held = changed._by_title()
+        shelved = tuple(each for each in typed.items() if held.get(each[0]) != each[1])
+        return replace(changed, shelved=shelved)
 
     def table(
         self, title: str, points: Floats | None = None, labels: Floats | None = None
@@ -203,6 +207,13 @@ class Problem:
                 replace(b, values=_array(values)) for b, values in zip(own, given, strict=True)
             ]
         return blanks
+
+    def _by_title(self) -> dict[str, tuple[Matrix, ...]]:
+        """Each table, for all classes."""
+        return {
+            same[0].title: tuple(_matrix(table.values) for table in same)
+            for same in zip(*self._density_tables(), strict=True)
+        }
 
     def _joint(self) -> Floats:
         """P(history, next state) in the long run."""

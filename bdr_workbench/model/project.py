@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, Literal
 
 from bdr_workbench.datasets import Imported, Roles, Table, choose_roles
@@ -164,6 +165,14 @@ class Project:
         if retyped or not set(view.axes) <= set(roles.features):
             view = view.on_axes(())
         return replace(self, roles=roles, view=view)
+
+    def resuming(self, earlier: "Project") -> "Project | None":
+        """With the choices of an earlier project, if that predicted the same from the same rows."""
+        subject = attrgetter("source", "roles.label", "structure", "validation.fold_by")
+        if subject(self) != subject(earlier):
+            return None
+        kept = ("roles", "classes", "priors", "loss", "by_hand", "colours")
+        return replace(self, **{name: getattr(earlier, name) for name in kept})
 
     def _without_classes(self, roles: Roles) -> "Project":
         """Less all that names the present classes."""

@@ -40,11 +40,28 @@ class Sweep:
 
     def value(self, fraction: float) -> float:
         low, high = sorted((self.start, self.end))
-        if self.action is not None and low > 0 and high / low > _GEOMETRIC_FROM:
+        if self._is_geometric:
             between = self.start * (self.end / self.start) ** fraction
         else:
             between = self.start + fraction * (self.end - self.start)
         return float(f"{between:.{3 + max(0, round(math.log10(abs(high) / (high - low) or 1)))}g}")
+
+    def fraction_of(self, analysis: "Analysis") -> float:
+        """Where the present loss or prior lies in the range."""
+        row, loss = analysis.classes.index(self.truth), analysis.loss
+        if self.action is None:
+            value = float(analysis.priors[row])
+        else:
+            value = loss.cells[row][loss.actions.index(self.action)]
+        value = sorted((self.start, value, self.end))[1]
+        if self._is_geometric:
+            return math.log(value / self.start) / math.log(self.end / self.start)
+        return (value - self.start) / (self.end - self.start)
+
+    @property
+    def _is_geometric(self) -> bool:
+        low, high = sorted((self.start, self.end))
+        return self.action is not None and low > 0 and high / low > _GEOMETRIC_FROM
 
     def label(self, fraction: float) -> str:
         return f"{sweep_title(self.truth, self.action)} = {short_number(self.value(fraction))}"

@@ -27,6 +27,8 @@ def rule_caption(analysis: Analysis) -> str:
     else:
         what = f"the rule for {names} alone, not the one for all {total:,} features"
     caption = f"{model_title(analysis)}: {what}."
+    if plane.draws > 1 and analysis.project.structure.group is not None:
+        return f"{caption} It is for the median group size, {plane.draws:,}. A point is a group."
     if plane.draws > 1:
         return f"{caption} Each point is the mean of {plane.draws:,} observations."
     return caption if plane.shows_rows else f"{caption} It is drawn for a single observation."

@@ -1,5 +1,7 @@
 """Pinning a boundary, and drawing it dashed over whatever comes next."""
 
+import zlib
+
 import numpy as np
 
 from bdr_workbench.arrays import Floats
@@ -34,7 +36,18 @@ def ghost_of(analysis: Analysis, most_probable: bool) -> Ghost:
         return Ghost(name, analysis.plane.axes, lines)
     risk = expected_loss(rates, analysis.priors, analysis.loss.values[:, : rates.shape[1]])
     title, actions = f"{name}, risk {short_number(risk)}", rule.loss.actions
-    return Ghost(title, analysis.plane.axes, lines, rule.classes, actions, as_matrix(rates), basis)
+    axes, mark = analysis.plane.axes, _rows_mark(analysis)
+    return Ghost(title, axes, lines, rule.classes, actions, as_matrix(rates), basis, mark)
+
+
+def _rows_mark(analysis: Analysis) -> int:
+    chart = analysis.plane.chart
+
+    def mark() -> int:
+        drawn = np.column_stack([chart.drawn_positions, chart.rows.labels[chart.drawn]])
+        return zlib.crc32(drawn.tobytes(), len(chart.rows))
+
+    return chart.memo.get("mark", None, mark)
 
 
 def _lines(rule: Analysis) -> list[Floats]:
@@ -78,7 +91,9 @@ def ghost_overlay(analysis: Analysis, heights: Range, theme: Theme) -> Overlay:
 
     caption = f"The dashed rule's risk is {ghost.basis}" if ghost.basis else ""
     risk = ghost.risk(analysis.priors, analysis.loss)
-    if risk is not None and not ghost.title.endswith(f" {short_number(risk)}"):
+    if caption and ghost.rows_mark != _rows_mark(analysis):
+        caption += " when it was pinned; the rows have changed since"
+    elif risk is not None and not ghost.title.endswith(f" {short_number(risk)}"):
         caption += f"; at the present loss and priors it is {short_number(risk)}"
     layers = [analysis.data.memo.get("ghost", (ghost, heights, theme), lines)]
     return Overlay(

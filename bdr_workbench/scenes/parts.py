@@ -106,7 +106,9 @@ def row_layers(analysis: Analysis, theme: Theme, y_scale: float = 1.0) -> list[L
         )
     if "errors" not in view.hidden:
         wrong = is_error(labels, analysis.decide(plane.drawn_log_density), len(analysis.classes))
-        layers.append(rings(positions[wrong], size, theme))
+        # Very many rings go under the points, whose colours they would otherwise hide.
+        under = wrong.sum() > _MANY_RINGS and "points" not in view.hidden
+        layers.insert(len(layers) - int(under), rings(positions[wrong], size, theme))
     return layers
 
 

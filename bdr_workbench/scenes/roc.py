@@ -8,11 +8,12 @@ from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.numbers import short_number
 from bdr_workbench.model.operating import operating_point, path_of
 from bdr_workbench.model.performance import Performance, performance_of
-from bdr_workbench.phrases import quoted, shortened
+from bdr_workbench.phrases import listed, quoted, shortened
+from bdr_workbench.scenes.captions import sentences
 from bdr_workbench.scenes.charts import Chart, basis_caption, padded, positive_look, unit_axis
 from bdr_workbench.scenes.scene import Area, Axis, Canvas, Line, Scene
 from bdr_workbench.scenes.style import blend
-from bdr_workbench.theory.curves import Roc, logistic
+from bdr_workbench.theory.curves import Roc, Stakes, logistic
 
 NO_STAKES = "It needs a miss and a false alarm to each cost a finite amount more than being right."
 
@@ -29,7 +30,7 @@ def roc_of(performance: Performance) -> Roc:
 
 def roc_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     performance, theme, chart = performance_of(analysis), canvas.theme, Chart(canvas.theme)
-    roc, look, stakes = roc_of(performance), positive_look(performance, theme), performance.stakes
+    roc, look, stakes = roc_of(performance), positive_look(performance, theme), _stakes(performance)
     hull, point = roc.points[roc.hull], np.array(operating_point(performance))
     chart.layers += [
         Area(np.vstack([hull, [1, 0]]), look.colour, 0.08),
@@ -37,9 +38,10 @@ def roc_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     ]
     chart.curve("convex hull", hull, theme.faint_ink, 1.0)
     path = path_of(performance)  # ready for a drag, even where it is not drawn
-    if len(performance.analysis.classes) > 2:
+    if len(performance.analysis.loss.actions) > 2:
         reached = path.points[path.reachable.start : path.reachable.stop]
-        chart.curve("the rule's path", reached, blend(theme.paper, theme.probe, 0.45), 1.4)
+        width = 1.4 if len(performance.analysis.classes) > 2 else 6.0  # with two, it is on the ROC
+        chart.curve("the rule's path", reached, blend(theme.paper, theme.probe, 0.45), width)
     chart.curve(f"ROC, area {short_number(roc.area, 4)}", roc.points, look.colour)
     if stakes:
         along = np.array([stakes.probability_cost, 1 - stakes.probability_cost])
@@ -48,7 +50,7 @@ def roc_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     return chart.scene(
         unit_axis("false positive rate (1 − specificity)"),
         unit_axis("true positive rate (sensitivity)"),
-        _caption(performance, "Points above the dashed line cost less."),
+        _caption(performance, "Points above the dashed line cost less." if stakes else ""),
     )
 
 
@@ -57,9 +59,10 @@ def cost_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     curve, (alarms, hits) = roc_of(performance).cost_curve, operating_point(performance)
     chart.curve("constant action", [[0.0, 0], [0.5, 0.5], [1.0, 0]], theme.faint_ink, 1.0)
     chart.curve("best threshold", curve, positive_look(performance, theme).colour)
-    chart.guide("", [[0, alarms], [1, 1 - hits]], theme.probe)
+    if not performance.analysis.loss.extra_actions:
+        chart.guide("", [[0, alarms], [1, 1 - hits]], theme.probe)
     cost = 0.0
-    if stakes := performance.stakes:
+    if stakes := _stakes(performance):
         cost = stakes.probability_cost * (1 - hits) + (1 - stakes.probability_cost) * alarms
         chart.rule([stakes.probability_cost, cost], "this rule")
     top = max(min(2.5 * curve[:, 1].max(), 0.5), 1.2 * cost, 0.02)
@@ -100,12 +103,18 @@ def threshold_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     )
 
 
+def _stakes(performance: Performance) -> Stakes | None:
+    """They price the rule's point only if whatever it does not call positive is a miss."""
+    return None if performance.analysis.loss.extra_actions else performance.stakes
+
+
 def _caption(performance: Performance, reading: str) -> str:
-    analysis = performance.analysis
-    caption = f"{basis_caption(performance)} {reading}"
-    if len(analysis.loss.actions) > 2 or len(analysis.true_classes) > 2:
-        caption += (
-            f" {quoted(analysis.classes[performance.positive])} against the rest, at mean losses; "
-            "with more than two actions the rule can differ."
+    analysis, parts = performance.analysis, [basis_caption(performance), reading]
+    if len(analysis.true_classes) > 2:
+        parts.append(
+            f"{quoted(analysis.classes[performance.positive])} against the rest, at mean losses; "
+            "with more than two classes the rule can differ."
         )
-    return caption
+    if extra := analysis.loss.extra_actions:
+        parts.append(f"The curve is of rules that never choose {listed(extra)}.")
+    return sentences(*parts)

@@ -31,6 +31,7 @@ def open_window(
     sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_INTERVAL))
     window = MainWindow(project)
     if files:
+        window.controller.open.on_opened.append(lambda _: window.controller.forget_example())
         size = sum(path.stat().st_size for path in files if path.is_file())
         window.attempt(window.controller.open.files, files, ask, size <= _QUICK_BYTES and not ask)
     window.show()

@@ -23,6 +23,7 @@ from bdr_workbench.ui.widgets import Slider, described, tip
 
 NAME, SIZE, SLIDER, PRIOR = range(4)
 _MOST_ROWS = 6
+_TALL_WINDOW = 940  # pixels, from which twice as many rows fit
 _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
@@ -88,7 +89,11 @@ class ClassTable(QTableWidget):
                 palette.setColor(QPalette.ColorRole.Highlight, QColor(look.colour))
                 palette.setColor(QPalette.ColorRole.Accent, QColor(look.colour))
                 slider.setPalette(palette)
-        rows = min(len(self.names), _MOST_ROWS) * self.verticalHeader().defaultSectionSize()
+        self.fit_rows()
+
+    def fit_rows(self) -> None:
+        most = _MOST_ROWS * (2 if self.window().height() >= _TALL_WINDOW else 1)
+        rows = min(len(self.names), most) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height())
 
     def show_sizes(self, sizes: Mapping[str, int]) -> None:

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QSplitter, QToolButton,
 from bdr_workbench.controller import Controller
 from bdr_workbench.model.comparison import best_of, comparison_objection, comparison_plan, dials
 from bdr_workbench.model.numbers import short_number
+from bdr_workbench.model.performance import Performance
 from bdr_workbench.model.view import Point
+from bdr_workbench.phrases import quoted, shortened
 from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.settings import OPTIONS, Settings
 from bdr_workbench.ui.chart_view import ChartView
@@ -120,7 +122,7 @@ class CompareTab(Page):
         self.table.setVisible(started)
         self._message.setVisible(not started)
         self._message.setText(objection or _INVITATION)
-        self._show_progress(bool(table))
+        self._show_progress(next(filter(None, (each.performance for each in table)), None))
 
         self.pane.setVisible(bool(comparing.tuning.entrants))
         if self.differs("tuning", standings, comparing.ladder, theme):
@@ -145,7 +147,7 @@ class CompareTab(Page):
         for control in (self._tune, self._dial):
             control.setVisible(bool(entries))
 
-    def _show_progress(self, has_rows: bool) -> None:
+    def _show_progress(self, judged: Performance | None) -> None:
         contests = self._comparing.families, self._comparing.tuning
         shares = [each.progress for each in contests if each.progress is not None]
         self._progress.setVisible(bool(shares))
@@ -153,8 +155,13 @@ class CompareTab(Page):
         self._progress.setValue(round(100 * min(shares, default=0)))
         stale = any(each.entrants and each.latest.pending for each in contests)
         title = comparison_plan(self.controller.analysis).title
-        hint = "updating…" if stale or shares else "click a row to use its model"
-        self._summary.setText(f"held out, {title} · {hint}" if has_rows else "")
+        parts = []
+        if judged:
+            action, risk = judged.best_constant
+            baseline = f"always {quoted(shortened(action, 16))}: {short_number(risk, 4)}"
+            hint = "updating…" if stale or shares else "click a row to use it"
+            parts = [f"held out, {title}", baseline, hint]
+        self._summary.setText(" · ".join(parts))
 
     def _tuned(self) -> None:
         self.attempt(self._comparing.tune, self._dials[self._dial.currentIndex()])

@@ -80,6 +80,7 @@ class DatasetPanel(Panel):
         project, dataset = self.controller.project, self.controller.analysis.data.whole
         source, roles = project.source, project.roles
         columns = source.table.name if source.painted else source  # a stroke changes only rows
+        group = project.structure.group
         declared = project.problem is not None or source.painted
         if self.differs("columns", columns, roles.label, roles.categorical):
             self._name.setText(source.table.name)
@@ -95,13 +96,15 @@ class DatasetPanel(Panel):
             self._feature_box.setVisible(not declared and not project.structure.order)
             self._structure.refresh()
             self._draw.refresh()
-        if self.differs("ticks", columns, roles):
-            self._count.setText(f"Features ({len(roles.features):,} of {self._features.count():,})")
-            used = set(roles.features)
+        if self.differs("ticks", columns, roles, group):
+            used = set(roles.features) - {group}
+            offered = self._features.count() - (group is not None)
+            self._count.setText(f"Features ({len(used):,} of {offered:,})")
             with QSignalBlocker(self._features):
                 for item in self._items():
                     ticked = item.data(_NAME) in used
                     item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+                    item.setHidden(item.data(_NAME) == group)
         if self.differs("dataset", dataset):
             test = [counted(len(dataset.test), "test row")] if dataset.test else []
             rows = counted(len(dataset.training), "simulated row" if project.problem else "row")

@@ -33,7 +33,7 @@ from bdr_workbench.ui.widgets import scaled_font, tip
 Index = QModelIndex | QPersistentModelIndex
 Heading = str | Look
 
-MATRIX = {"most_rows": 12, "narrowest": 26}  # a class by class table, whole up to a dozen classes
+MATRIX = {"most_rows": 12, "narrowest": 21}  # a class by class table, whole up to a dozen classes
 
 _ROOT = QModelIndex()
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -195,6 +195,7 @@ class _Header(QHeaderView):
         if metrics.horizontalAdvance(text) > area.width() - marker:
             # Long names often differ only at their ends.
             cut = Qt.TextElideMode.ElideMiddle if len(text) > 16 else _ELIDE
+            cut = Qt.TextElideMode.ElideLeft if ": " in text and not marker else cut
             text = metrics.elidedText(text, cut, area.width() - marker - 4)
             text = "" if marker and len(text) < 4 else text  # the marker says more than a letter
         spare = area.width() - marker - metrics.horizontalAdvance(text)
@@ -283,7 +284,10 @@ class GridView(QTableView):
                 for each in grid.rows[:1000]
             ]
             share = 0.3 if columns > 2 else 0.55
-            self.heading_width = min(max(widths, default=0), int(share * self.width()))
+            most, beside = int(share * self.width()), self.width() - columns * narrowest
+            # The names give way a little, if that spares scrolling sideways.
+            most = beside if 0.6 * most <= beside < most else most
+            self.heading_width = min(max(widths, default=0), most)
             if self.verticalHeader().maximumWidth() != self.heading_width:
                 self.verticalHeader().setFixedWidth(self.heading_width)
                 self.updateGeometries()  # Qt keeps the old headings' margin otherwise

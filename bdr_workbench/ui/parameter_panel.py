@@ -4,7 +4,7 @@ from functools import partial
 from itertools import chain, repeat
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QStandardItemModel
+from PySide6.QtGui import QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QSizePolicy, QTabBar
 
 from bdr_workbench.controller import Controller
@@ -134,6 +134,9 @@ class ParameterPanel(Panel):
         if self.differs("values", fitted, chosen, self._tabs.currentIndex(), self.theme):
             self._show_values()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._classes.fit_rows()
+
     def _show_model(self) -> None:
         project, fitted = self.controller.project, self.controller.analysis.fitted
         settings, problem = project.settings, project.problem
@@ -163,7 +166,8 @@ class ParameterPanel(Panel):
             self._owner.setText(owner.get(problem.kind, f"Type the parameters of {name}"))
         elif chosen in analysis.classes:
             self._tables = analysis.fitted.density.parameters(analysis.classes.index(chosen))
-            self._owner.setText(f"Parameters of {name}" if self._tables else "")
+            title = f"P(past | next is {name})" if analysis.data.order else f"Parameters of {name}"
+            self._owner.setText(title if self._tables else "")
         else:
             self._tables = []
             self._owner.setText(f"{name} is switched off.")

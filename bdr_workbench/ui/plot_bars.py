@@ -136,11 +136,12 @@ class ThresholdBar(Panel):
         self._field: QLineEdit = entry(
             "Your thresholds", "Type them between spaces, or drag them", typed, "ownThresholds"
         )
-        self._field.setFixedWidth(220)
+        self._field.setMinimumWidth(120)
+        self._field.setMaximumWidth(self.maximumWidth())
         drop = button(
             "Remove", "Remove your thresholds", controller.contrast.drop_own_rule, "dropThresholds"
         )
-        self.setLayout(column(row(Label("Your thresholds"), self._field, drop, None), self.problem))
+        self.setLayout(column(row(Label("Your thresholds"), self._field, drop), self.problem))
 
     def refresh(self) -> None:
         own = own_rule_of(self.controller.analysis)
@@ -154,8 +155,9 @@ class RowBar(Panel):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "rowBar")
+        step = controller.probe.step
         steps = [
-            button(text, description, partial(self.attempt, self._step, way, errors), name)
+            button(text, description, partial(self.attempt, step, way, errors), name)
             for text, description, way, errors, name in (
                 ("‹ Row", "The row before", -1, False, "previousRow"),
                 ("Row ›", "The next row", 1, False, "nextRow"),
@@ -169,8 +171,3 @@ class RowBar(Panel):
 
     def refresh(self) -> None:
         self.setVisible(main_view(self.controller.analysis) == "templates")
-
-    def _step(self, direction: int, errors_only: bool) -> None:
-        """An image is explained by all its pixels, not by the two that a plane would show."""
-        self.controller.probe.step(direction, errors_only)
-        self.controller.probe.use_all_features(True)

@@ -50,7 +50,7 @@ def when_safe(window: "MainWindow", occasion: str, go_on: Then) -> None:
     _ask(
         window,
         "unsavedQuestion",
-        f"Save the changes to {quoted(window.controller.file.name)} before {occasion}?",
+        f"Save your work on {quoted(window.controller.file.name)} as a project before {occasion}?",
         {
             _BUTTON.Save: ("&Save", partial(save, window, again)),
             _BUTTON.Discard: ("&Discard", go_on),

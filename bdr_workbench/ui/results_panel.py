@@ -64,6 +64,8 @@ class ResultsPanel(Panel):
         self._risk.setFont(scaled_font(self.font(), 1.7, bold=True))
         self._basis, self._training = _line("basisLabel", ""), _line("trainingLabel")
         self._errors, self._model = _line("errorLabel", ""), _line("modelRiskLabel")
+        self._weighted = _line("weightedLabel")
+        self._weighted.setText("The risk weighs each class by its prior")
         self._plane, self._correct = _line("planeLabel"), _line("correctLabel")
         self._rule = Choice(lambda _: self.refresh(), 10)
         described(self._rule, "Decisions", "The decisions that the table counts", "confusionRule")
@@ -97,7 +99,7 @@ class ResultsPanel(Panel):
         headline = row(self._risk, column(self._basis, self._training, spacing=0), spacing=12)
         headline.setStretch(1, 1)
         headline.setAlignment(self._risk, Qt.AlignmentFlag.AlignVCenter)
-        lines = self._errors, self._model, self._correct, self._plane
+        lines = self._weighted, self._errors, self._model, self._correct, self._plane
         self.setLayout(
             column(
                 row(heading("Result"), self._pending, None, self._method),
@@ -149,6 +151,7 @@ class ResultsPanel(Panel):
         self._offers.setVisible(isinstance(problem, TooSlow))
         for widget in (self._judged, self._errors):
             widget.setVisible(bool(found))
+        self._weighted.setVisible(bool(found) and results.analysis.project.priors.mode != "sample")
         self._plane.setVisible("plotted" in found)
         self._training.setVisible("training" in found)
         chosen = self._rule.currentData()
@@ -187,7 +190,8 @@ class ResultsPanel(Panel):
             correct = short_number(cells.correct, 4)
             self._correct.setText(f"P(correct) {correct} if the model is true")
         text = model_risk_text(risk) if risk else "…"
-        self._model.setText(f"Risk {text} if the model is true")
+        size = results.analysis.data.cases["training"].size
+        self._model.setText(f"Risk {text} if the model is true" + f", n = {size:,}" * (size > 1))
         self._model.setVisible(has_rows and has_model_risk(results.analysis))
         self._model.setEnabled(current)
         self._model.setToolTip(f"The Bayes risk. Method: {risk.method}." if risk else "")

@@ -45,7 +45,7 @@ class StructureForm(QWidget):
         project = self._controller.project
         structure, entries = project.structure, [(_ROWS, "per n rows")]
         if project.problem is None and not project.source.painted:
-            entries.append((_SEQUENCE, "the label's next state"))
+            entries.append((_SEQUENCE, "next state"))
             others = [c.name for c in project.source.table.columns if c.name != project.roles.label]
             entries += [(_GROUP + name, f"per value of {name}") for name in others]
         mode = _SEQUENCE if structure.order else _ROWS

@@ -64,6 +64,9 @@ class SweepBar(Panel):
             )
             self._start.setText(exact_number(sweep.start))
             self._end.setText(exact_number(sweep.end))
+        if not self.controller.contrast.is_playing:
+            self._fraction = 0.0
+            self._slider.show_share(sweep.fraction_of(analysis))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause()
@@ -73,7 +76,6 @@ class SweepBar(Panel):
             self._pause()
             self.controller.contrast.cancel_sweep()
             self._fraction = 0.0
-            self._slider.show_share(0.0)
         else:
             event.ignore()
 

@@ -189,3 +189,15 @@ def test_a_variance_is_typed_in_a_column_where_a_diagonal_is_too_large_to_show(
     controller.classes.set_model("gaussian-diagonal")
     controller.classes.type_parameter("b", 1, 7, 0, "9")
     assert controller.analysis.fitted.density.parameters(1)[1].values[7].tolist() == [9]
+
+
+def test_going_back_to_a_label_brings_back_its_loss_priors_and_features(controller):
+    controller.open.example("penguins")
+    controller.loss.type_cell(1, 0, "5")
+    controller.classes.set_prior_mode("equal")
+    before = controller.project
+    controller.data.set_label("island")
+    assert controller.project.loss is None
+    controller.data.set_label(before.roles.label)
+    after = controller.project
+    assert (after.loss, after.priors, after.roles) == (before.loss, before.priors, before.roles)

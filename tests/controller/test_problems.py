@@ -116,3 +116,23 @@ def test_a_state_that_is_left_for_good_still_follows_its_own_row(controller, beg
 def test_a_faulty_outline_is_refused(kind, classes, features, cause):
     with pytest.raises(InputError, match=cause):
         outlined_problem(kind, classes, features)
+
+
+@pytest.mark.parametrize("other", ["gaussian-shared", "gaussian-identity", "exponential"])
+def test_typed_numbers_come_back_from_a_model_that_cannot_hold_them(controller, begin, other):
+    begin("gaussian-full", "A, B", "x, y")
+    controller.classes.type_parameter("B", 0, 0, 0, "-3")
+    controller.classes.type_parameter("B", 1, 0, 1, "0.5")
+    before = controller.project.problem.parameters
+    for model in (other, "gaussian-diagonal", "gaussian-full"):
+        controller.classes.set_model(model)
+    assert controller.project.problem.parameters == before
+
+
+def test_numbers_typed_under_another_model_replace_those_that_waited(controller, begin):
+    begin("gaussian-full", "A, B", "x, y")
+    controller.classes.type_parameter("B", 1, 0, 1, "0.5")
+    controller.classes.set_model("gaussian-shared")
+    controller.classes.type_parameter("A", 1, 0, 0, "4")
+    controller.classes.set_model("gaussian-full")
+    assert typed(controller, "B", 1) == [[4, 0], [0, 1]]

@@ -74,3 +74,10 @@ def test_a_wide_table_is_printed_in_parts(controller, tmp_path):
     controller.open.example("wine")
     text = Report(controller, tmp_path).text
     assert text.count("Covariance Σ, continued") == 3 and "too many" not in text
+
+
+def test_a_long_table_is_printed_whole(controller, write, tmp_path):
+    rows = [f"value {n % 54},{'ab'[n // 54 % 2]}" for n in range(540)]
+    controller.open.files([write("\n".join(["kind,class", *rows]))], ask=False)
+    text = Report(controller, tmp_path).text
+    assert "too many" not in text and all(f"kind: value {n}" in text for n in range(54))

@@ -4,6 +4,7 @@ from matplotlib.path import Path
 from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
+from bdr_workbench.model.explanation import explain
 from bdr_workbench.model.lessons import lessons
 from bdr_workbench.model.templates import match_of
 from bdr_workbench.scenes.belief import CORNERS
@@ -165,3 +166,10 @@ def test_a_probe_shows_its_neighbours(controller, draw):
     rows = controller.analysis.dataset.training.values
     expected = rows[np.argsort(cdist([[2, 800]], rows)[0])[:3]]
     assert np.array([line.points[1] for line in draw("regions", Line)]) == pytest.approx(expected)
+
+
+def test_the_probe_explains_the_row_that_the_templates_show(controller):
+    controller.open.lesson("templates")
+    why = explain(controller.analysis)
+    assert why.decision == controller.results.whole.decisions[match_of(controller.analysis).row]
+    assert why.subject.endswith("all 64 features")

@@ -252,6 +252,25 @@ def test_a_sweep_is_one_step_and_escape_takes_it_back(user):
     assert user.analysis.loss.cells[0][1] == 100
 
 
+def test_a_sweep_keeps_its_range_and_its_slider_stands_at_the_loss(user):
+    user.click("sweep")
+    assert user["sweepSlider"].value() == user["sweepSlider"].maximum() / 2
+    user.press("sweepSlider", KEY.Key_End)
+    assert (user["sweepStart"].text(), user["sweepEnd"].text()) == ("0.01", "100")
+    user.type_in("lossTable", 0, 1, "10")
+    assert user["sweepSlider"].value() == 0.75 * user["sweepSlider"].maximum()
+
+
+def test_a_ghost_has_a_present_risk_only_on_the_rows_that_it_was_pinned_on(user):
+    user.pick("ghosts", "Pin")
+    user.controller.loss.type_cell(2, 1, "20")
+    assert "at the present loss" in user["caption"].text()
+    user.controller.paint.stroke((3.0, 2.0), np.full(2, 0.01)).move(np.zeros(2))
+    user.settle()
+    assert "the rows have changed" in user["caption"].text()
+    assert "at the present loss" not in user["caption"].text()
+
+
 def test_layers_names_and_colours(user):
     user.type_in("lossTable", 1, 2, "4")
     user.type_in("classTable", 1, 0, "<b>blue flag")

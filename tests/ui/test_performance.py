@@ -7,6 +7,7 @@ from bdr_workbench.controller import validating
 from bdr_workbench.model.operating import operating_point
 from bdr_workbench.model.performance import performance_of
 from bdr_workbench.scenes.performance_views import PERFORMANCE_VIEWS
+from bdr_workbench.ui.widgets import Notice
 
 
 def open_tab(user, title):
@@ -58,6 +59,19 @@ def test_dragging_the_operating_point_sets_the_loss_in_one_step(analyst):
     assert analyst.analysis.loss.cells[0] == (0, 1) and analyst.analysis.loss.cells[1][0] > 1
     analyst.controller.undo()
     assert analyst.controller.project.loss is None
+
+
+def test_a_drag_that_cannot_move_the_point_leaves_the_loss_and_says_why(analyst):
+    controller = analyst.controller
+    controller.loss.type_cell(1, 0, "5")
+    loss = controller.analysis.loss.with_action("refer", 0.2)
+    controller.edit("refer", controller.analysis.with_loss(loss))
+    analyst.settle()
+    plot = analyst["performancePlot"]
+    analyst.drag(plot.viewport(), place(analyst, (0.5, 0.9)), place(analyst, (0.6, 0.95)))
+    assert analyst.analysis.loss == loss
+    assert any("“refer” takes" in each.text() for each in analyst.window.findChildren(Notice))
+    assert "equal cost" not in [key.text for key in plot.shown.legend]
 
 
 def test_escape_takes_a_drag_back_and_arrows_step_a_row_at_a_time(analyst):

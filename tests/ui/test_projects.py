@@ -95,3 +95,7 @@ def test_a_family_classifies_penguins_or_is_disabled_with_the_reason(user, name)
         user.choose("modelChoice", name)
         assert user.analysis.fitted.family.name == name
         assert user.controller.results.whole.scores.error_rate < 0.45
+
+
+def test_undo_never_goes_behind_the_files_that_the_program_started_on(start, iris_file):
+    assert start(iris_file).controller.history.past == ()
