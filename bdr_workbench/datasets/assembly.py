@@ -187,7 +187,10 @@ def assemble(
         )
         findings.assumptions.append(f"{listed(v.name for v in spare)} not used")
 
-    columns = with_one_hot_label(rows, findings).columns
+    columns = tuple(
+        replace(column, spelling=None) if column.spelling else column
+        for column in with_one_hot_label(rows, findings).columns
+    )
     table = Table(name, columns, is_test, unused=tuple(variable.name for variable in spare))
     return with_images(table if is_test is not None else with_split_column(table, findings))
 

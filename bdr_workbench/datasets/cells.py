@@ -85,8 +85,15 @@ def number_column(name: str, values: Floats, findings: Findings) -> Column:
 
 def read_coded(name: str, codes: Integers, cells: Sequence[Cell], origin: Origin) -> Column:
     """The column of cells[code] for each code: numbers, dates or words."""
-    findings = origin.findings
     texts = [spell_cell(cell) for cell in cells]
+    column = _typed(name, codes, cells, texts, origin)
+    return replace(column, spelling=(codes, texts)) if len(texts) <= MAX_CATEGORIES else column
+
+
+def _typed(
+    name: str, codes: Integers, cells: Sequence[Cell], texts: list[str], origin: Origin
+) -> Column:
+    findings = origin.findings
     counts = np.bincount(codes, minlength=len(cells))
     markers = missing_markers(MISSING_AMONG_NUMBERS, findings)
     is_gap = np.array([text.casefold() in markers for text in texts], dtype=bool)

@@ -144,8 +144,7 @@ def classes_by_column(table: Variable) -> dict[str, Variable]:
         block = columns[start : start + width]
         is_filled = np.any([~np.isnan(column.values) for column in block], axis=0)
         kept = (
-            replace(column, name=name, values=column.values[is_filled])
-            for column, name in zip(block, names, strict=True)
+            column.at(is_filled).renamed(name) for column, name in zip(block, names, strict=True)
         )
         is_named = width == 1 and table.has_header
         classes[block[0].name if is_named else str(number)] = replace(

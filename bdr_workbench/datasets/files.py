@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bdr_workbench.datasets.layout import Findings
+from bdr_workbench.datasets.layout import Expected, Findings
+from bdr_workbench.datasets.numerals import is_number
 from bdr_workbench.datasets.readers import names, read_file
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.datasets.wording import unique_names
@@ -51,6 +52,12 @@ def _named(variables: Sequence[Variable]) -> list[Variable]:
     ]
 
 
+def _expected_after(earlier: Sequence[Variable]) -> Expected | None:
+    """A file of a few rows shows too little for its header to be told without the others."""
+    columns = [column for each in earlier if each.has_header for column in each.columns]
+    return Expected.like([c for c in columns if not is_number(c.name)]) if columns else None
+
+
 def read_files(
     paths: Sequence[Path], test_paths: Sequence[Path], findings: Findings
 ) -> tuple[list[Variable], list[Variable]]:
@@ -62,6 +69,7 @@ def read_files(
     for index, path in enumerate(every):
         own = findings.branch()
         own.progress = _step(findings.progress, index, len(every))
+        own.expected = own.expected or _expected_after(variables[0])
         try:
             variables[index >= len(data_paths)] += read_file(path, own)
         finally:

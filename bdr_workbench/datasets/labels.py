@@ -118,7 +118,7 @@ def in_order_of(features: Variable, labels: Variable, label: Column) -> Column:
             f"{features.name} and {labels.name} differ in their column {quoted(key.name)}, so "
             "their rows cannot be paired. Open files that describe the same samples."
         )
-    return replace(label, values=label.values[order][np.argsort(own_order)])
+    return label.at(order[np.argsort(own_order)])
 
 
 def with_one_hot_label(table: Variable, findings: Findings) -> Variable:

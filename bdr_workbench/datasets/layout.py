@@ -1,9 +1,10 @@
 """How files become a table: the value that holds every guess, and the record of making them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeAlias, TypeVar
 
+from bdr_workbench.datasets.table import Column
 from bdr_workbench.errors import InputError
 from bdr_workbench.progress import Progress, unwatched
 
@@ -101,10 +102,18 @@ PREVIEW_COLUMNS = 100
 
 @dataclass(frozen=True)
 class Expected:
-    """What the training data says about a file of new rows, in lower case."""
+    """What the training data says about a further file, in lower case."""
 
     names: frozenset[str]  # of columns
     words: frozenset[str]  # found in cells
+
+    @classmethod
+    def like(cls, columns: Sequence[Column]) -> "Expected":
+        vocabularies = (c.texts for c in columns if c.texts and c.few_values is not None)
+        return cls(
+            frozenset(column.name.casefold() for column in columns),
+            frozenset(word.casefold() for words in vocabularies for word in words),
+        )
 
 
 @dataclass
@@ -116,7 +125,8 @@ class Findings:
     assumptions: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     previews: list[Preview] = field(default_factory=list)
-    expected: Expected | None = None  # with it, empty rows and each cell's spelling are kept too
+    expected: Expected | None = None
+    keeps_written: bool = False  # the empty rows, and the text of each cell
     _settled: dict[str, set[Any]] = field(default_factory=dict)
     _options: dict[str, dict[Setting, str]] = field(default_factory=dict)
 
@@ -135,7 +145,11 @@ class Findings:
     def branch(self, given: Layout | None = None) -> "Findings":
         """Findings for a sheet or file that may turn out not to be used."""
         return Findings(
-            given or self.given, self.progress, previews=self.previews, expected=self.expected
+            given or self.given,
+            self.progress,
+            previews=self.previews,
+            expected=self.expected,
+            keeps_written=self.keeps_written,
         )
 
     def adopt(self, branch: "Findings") -> None:

@@ -200,13 +200,10 @@ def read_new_rows(
     """Every row of the files, with the wanted columns of a table that was read with `layout`."""
     if not paths:
         raise InputError("There is no file of new rows. Choose one.")
-    vocabularies = (c.texts for c in training.columns if c.texts and c.few_values is not None)
     findings = Findings(
         Layout(missing=layout.missing, samples_in=None if layout.samples_in == COLUMNS else ROWS),
-        expected=Expected(
-            frozenset(column.name.casefold() for column in training.columns),
-            frozenset(word.casefold() for words in vocabularies for word in words),
-        ),
+        expected=Expected.like(training.columns),
+        keeps_written=True,
     )
     findings.progress = progress or findings.progress
     search = _Search(training, label, tuple(wanted), layout.samples_in or ROWS)

@@ -84,7 +84,7 @@ def read_records(
     origin = Origin(findings, lambda row: grid.place(rows[row][0]), grid.decimal, usual_decimal)
     columns = zip(grid.names, zip(*(cells for _, cells in rows), strict=True), strict=True)
     read = [read_cells(name, cells, origin) for name, cells in columns]
-    if findings.expected:
+    if findings.keeps_written:
         spelled = ((line, list(map(spell_cell, cells))) for line, cells in records)
         read = as_written(read, every_row(spelled, grid), grid, findings)
     return as_variable(read, grid)
@@ -150,6 +150,7 @@ def as_written(
             column,
             values=np.where(is_filled, column.values[places], np.nan),
             levels=column.texts,
+            spelling=None,
             written=np.concatenate([batch[:, index] for batch in batches]),
         )
         for index, column in enumerate(columns)

@@ -9,7 +9,7 @@ import numpy as np
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.datasets.cells import number_column
-from bdr_workbench.datasets.joining import stack_column
+from bdr_workbench.datasets.column_joining import stack_column
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
 from bdr_workbench.datasets.table import Column, Table

@@ -42,6 +42,8 @@ class Column:
     stray: str = ""  # for numbers with a word among them: which word, and where
     test_gap: str = ""  # names the test file that lacks this column
     written: NDArray[Any] | None = None  # each cell's own text, if the reading was asked to keep it
+    # Codes into the few texts that were read, kept until the files have been joined.
+    spelling: tuple[Integers, list[str]] | None = None
 
     def __len__(self) -> int:
         return len(self.values)
@@ -54,6 +56,13 @@ class Column:
 
     def renamed(self, name: str) -> "Column":
         return replace(self, name=name, levels=self.texts)
+
+    def at(self, rows: Integers | Booleans | slice) -> "Column":
+        written = None if self.written is None else self.written[rows]
+        spelling = self.spelling and (self.spelling[0][rows], self.spelling[1])
+        return replace(
+            self, values=self.values[rows], levels=self.texts, written=written, spelling=spelling
+        )
 
     def text(self, row: int) -> str:
         """A cell for display; empty when it is missing."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bdr_workbench.datasets import Column, Layout, read_new_rows
-from bdr_workbench.datasets.joining import stack_column
+from bdr_workbench.datasets.column_joining import stack_column
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.project import Project
@@ -34,11 +34,12 @@ def with_test_files(
         gap = f"{new.table.name} has no column {quoted(old.name)}. Leave it out of the features."
         added = found.get(old.name) or Column("", np.full(len(new.table), np.nan), test_gap=gap)
         own = replace(old, values=old.values[kept], test_gap="")
-        return stack_column([own, replace(added, written=None)], findings)
+        return stack_column([own, added], findings, is_test=True)
 
     columns = tuple(map(extended, table.columns))
     is_test = np.arange(len(columns[0])) >= kept.sum()
     table = replace(table, columns=columns, is_test=is_test)
     project = project.with_source(replace(source, table=table, origin=None))
     validation = replace(project.validation, method=None)
-    return replace(project, judged="test", validation=validation), (*new.notes, *findings.doubts)
+    notes = tuple(dict.fromkeys([*new.notes, *findings.doubts]))
+    return replace(project, judged="test", validation=validation), notes

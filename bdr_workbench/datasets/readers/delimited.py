@@ -59,7 +59,7 @@ def read_grid(source: Source, dialect: Dialect, grid: Grid, findings: Findings) 
 
     with source.open_lines() as stream:
         columns = BlockReader(stream, dialect, grid, findings).read(source.head)
-    if findings.expected:
+    if findings.keeps_written:
         text = source.text()
         rows = dialect.plain_rows(text, grid, len(columns[0])) or every_row(
             dialect.records(text, source.name, with_blank=True), grid
