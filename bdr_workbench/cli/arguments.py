@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from bdr_workbench.cli.evaluate import add_validation_options
+from bdr_workbench.datasets.layout import CLASS_PLACES
 from bdr_workbench.errors import InputError
 from bdr_workbench.export.figures import FIGURES
 from bdr_workbench.model.figure_style import LOOKS, MEASURES, PRESETS
@@ -139,6 +140,12 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     layout.add_argument("--class-variables", type=_names, metavar="NAME,...", help="one per class")
     layout.add_argument("--samples-in", choices=["rows", "columns"])
     layout.add_argument("--split-column", metavar="COL", help="marks training and test rows")
+    layout.add_argument(
+        "--classes-in",
+        choices=list(CLASS_PLACES),
+        metavar="PLACE",
+        help="“columns”, “first axis” or “last axis”, for classes with no labels",
+    )
 
 
 def _add_rule_options(parser: argparse.ArgumentParser) -> None:

@@ -7,12 +7,19 @@ import numpy as np
 
 from bdr_workbench.datasets.choosing import choose_plans, offer_variables, record_plans
 from bdr_workbench.datasets.class_axes import classes_by_axis, classes_by_column
+from bdr_workbench.datasets.empty_rows import with_gaps
 from bdr_workbench.datasets.joining import stack
 from bdr_workbench.datasets.label_guess import name_score
-from bdr_workbench.datasets.labels import in_order_of, label_in, with_label, with_one_hot_label
+from bdr_workbench.datasets.labels import (
+    label_in,
+    with_label,
+    with_one_hot_label,
+    with_paired_label,
+)
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.naming import listed_split, named_split, own_name
 from bdr_workbench.datasets.plan import Plan
+from bdr_workbench.datasets.series import with_series_headers
 from bdr_workbench.datasets.shaping import (
     COLUMNS,
     ROWS,
@@ -94,7 +101,7 @@ def _rows_of(plan: Plan, findings: Findings, has_test: bool, label_name: str = "
             return stack(tables, findings)
     table = tables[0] if len(tables) == 1 else _side_by_side(tables)
     if plan.labels is None:
-        return table
+        return with_gaps(table) if len(tables) == 1 else table
     label = label_in(plan.labels, table.shape[0], findings)
     if label is None:
         raise InputError(
@@ -102,10 +109,10 @@ def _rows_of(plan: Plan, findings: Findings, has_test: bool, label_name: str = "
             f"{plan.features[0].description}. Choose other labels."
         )
     if not label_name:
-        is_named = plan.labels.has_header and label.name != "x"  # R's name for any vector
+        is_named = plan.labels.has_header and label.name not in ("x", "0")  # from R and pandas
         stem = "label" if plan.labels.is_whole_file else without_split(own_name(plan.labels))
         label_name = label.name if is_named else stem or "label"
-    return with_label(table, in_order_of(table, plan.labels, label), label_name)
+    return with_paired_label(table, plan.labels, label, label_name)
 
 
 def _with_feature_names(
@@ -156,6 +163,7 @@ def assemble(
     name: str, variables: Sequence[Variable], extra: Sequence[Variable], findings: Findings
 ) -> Table:
     """The table that the variables make. `extra` are those of files given as test data."""
+    variables, extra = (with_series_headers(each, findings) for each in (variables, extra))
     every = [*variables, *extra]
     variables, extra = with_single_samples(variables, every), with_single_samples(extra, every)
     offer_variables(variables, findings)

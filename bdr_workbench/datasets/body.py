@@ -82,6 +82,14 @@ class Body:
             return 0
         return sum(len(words) <= len(below) / 2 for words in seen.values())
 
+    def strange_words(self, row: Sequence[str], below: Sequence[Sequence[str]]) -> int:
+        """How many words stand over numbers, or over a few other words that keep recurring."""
+        seen = {i: words_in(below, i) for i in self.wordy if kind_of(row[i]) == "word"}
+        return self.numeric_kinds(row)["word"] + sum(
+            row[i].casefold() not in words and len(words) <= len(below) / 4
+            for i, words in seen.items()
+        )
+
     def is_title(self, row: Sequence[str]) -> bool:
         numbers = self.numeric_kinds(row)["number"]
         if self.states_size(row):
@@ -121,17 +129,24 @@ class Body:
 
     def leaves_row_numbers_unnamed(self, row: Sequence[str]) -> bool:
         """Whether it is a header as R and pandas write one, with nothing over the row numbers."""
-        if len(row) != self.width or row[0] or self.known_words(row):
+        if len(row) != self.width or row[0] or self.known_words(row) > max(0, self.width - 2) / 2:
             return False
         numbers = [int(cell) for cell in self.columns[0][:10] if cell.isdecimal()]
         is_count = len(numbers) > 2 and numbers == list(
             range(numbers[0], numbers[0] + len(numbers))
         )
-        return is_count and all(kind_of(cell) == "word" for cell in row[1:])
+        return is_count and all(
+            kind_of(cell) == "word" or cell == str(index) for index, cell in enumerate(row[1:])
+        )
 
     def is_words_over_numbers(self, row: Sequence[str]) -> bool:
         kinds = self.numeric_kinds(row)
         return kinds["word"] > 0 and kinds["number"] == 0 and not self.known_words(row)
+
+    def is_dashes_over_numbers(self, row: Sequence[str]) -> bool:
+        """Whether it is a row of units in which no column has one."""
+        is_dashes = all(cell in ("", "-", "–", "—") for cell in row)
+        return is_dashes and len(row) > 1 and bool(self.numeric) and not self.known_words(row)
 
     @property
     def may_have_row_names(self) -> bool:

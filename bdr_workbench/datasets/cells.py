@@ -27,6 +27,7 @@ MISSING_AMONG_NUMBERS = ALWAYS_MISSING | {
     *("none", "nil", "missing", "unknown", "-", "--", "---", "–", "—", "*", "..", "n.a", "n.d.")
 }
 SPELLING_OPTIONS = {True: "Read as one", False: "Keep apart"}
+HEADER_HINT = " If that row names the columns, set it as the header row."
 _SAMPLE = 2000
 _BATCH = 50_000
 
@@ -39,6 +40,7 @@ class Origin:
     locate: Callable[[int], str]  # a row's place in words, such as "line 12 of iris.csv"
     decimal: str | None = None  # when the user or the table as a whole settles it
     usual_decimal: str = "."  # when nothing does
+    lacks_header: bool = False  # so its first row might be one
 
 
 def factorize(cells: Iterable[Cell]) -> tuple[Integers, list[Cell]]:
@@ -117,7 +119,7 @@ def _typed(
         if _are_strays(values, counts, is_word):
             rows = np.flatnonzero(is_word[codes])
             strays = [texts[code] for code in dict.fromkeys(codes[rows].tolist())]
-            stray = report_stray(name, strays, origin.locate(int(rows[0])), len(rows), findings)
+            stray = report_stray(name, strays, rows, origin)
 
     missing = {texts[index] for index in np.flatnonzero(is_gap)}
     if not stray:
@@ -194,14 +196,15 @@ def _are_strays(values: Floats, counts: Integers, is_word: Booleans) -> bool:
     return bool(rare or (measured and numbers > words))
 
 
-def report_stray(name: str, words: list[str], place: str, count: int, findings: Findings) -> str:
-    """The message for words among numbers, of which the first is at this place."""
-    _offer_missing(words[:10], findings)
-    word = words[0]
-    others = f" ({counted(count, 'such cell')} in all)" if count > 1 else ""
+def report_stray(name: str, words: list[str], rows: Integers, origin: Origin) -> str:
+    """The message for words among numbers, which are in these rows."""
+    _offer_missing(words[:10], origin.findings)
+    word, place = words[0], origin.locate(int(rows[0]))
+    others = f" ({counted(len(rows), 'such cell')} in all)" if len(rows) > 1 else ""
+    hint = HEADER_HINT if origin.lacks_header and rows[0] == 0 else ""
     return (
         f"Column {quoted(name)} holds numbers, but {place} has {quoted(word)}{others}. Correct "
-        "it, mark it as missing, or make the column categorical or leave it out."
+        f"it, mark it as missing, or make the column categorical or leave it out.{hint}"
     )
 
 

@@ -19,10 +19,7 @@ from bdr_workbench.datasets.body import (
     kind_of,
     names_a_label,
 )
-from bdr_workbench.datasets.cells import (
-    Cell,
-    spell_cell,
-)
+from bdr_workbench.datasets.cells import HEADER_HINT, Cell, spell_cell
 from bdr_workbench.datasets.header import find_header, uncommented
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
@@ -55,6 +52,7 @@ class Grid:
     width: int
     decimal: str | None
     header_line: int = 0
+    has_row_names: bool = False  # in a first column that the header leaves out
 
     def place(self, line: int) -> str:
         return f"{self.unit} {line} of {self.source}"
@@ -82,7 +80,7 @@ def find_grid(top: Sequence[Record], source: str, unit: str, findings: Findings)
     if start == len(rows):
         raise InputError(f"{source} has a header but no rows of data. Choose another file.")
 
-    width, header = body.width, None
+    width, header, has_row_names = body.width, None, False
     if at is None:
         findings.assumptions.append("no header")
     else:
@@ -97,7 +95,8 @@ def find_grid(top: Sequence[Record], source: str, unit: str, findings: Findings)
                     f"{counted(len(header), 'name')}, but the rows have {width} fields. "
                     "Add the missing name."
                 )
-            header = ["row names" if body.may_have_row_names else "", *header]
+            has_row_names = body.may_have_row_names
+            header = ["row names" if has_row_names else "", *header]
         elif not any(body.columns[-1]):
             width = max(extent(header), min(width, len(header)))
         width = max(width, extent(header))
@@ -114,7 +113,7 @@ def find_grid(top: Sequence[Record], source: str, unit: str, findings: Findings)
     if decimal == ",":
         findings.assumptions.append("decimal comma")
     names, header_line = tuple(header) if header else None, 0 if at is None else lines[at]
-    return Grid(source, unit, lines[start], names, width, decimal, header_line)
+    return Grid(source, unit, lines[start], names, width, decimal, header_line, has_row_names)
 
 
 def data_rows(records: Iterable[Record], grid: Grid, with_blank: bool = False) -> Iterator[Record]:
@@ -140,10 +139,11 @@ def data_rows(records: Iterable[Record], grid: Grid, with_blank: bool = False) -
                 if len(cells) < width
                 else f"column {width + 1} has {quoted(spell_cell(cells[width]))}"
             )
+            hint = HEADER_HINT if grid.header is None and line == grid.first_line else ""
             raise InputError(
                 f"There is a ragged row at {grid.place(line)}: {counted(len(cells), 'field')} "
                 f"where the table has {width}, and {column}. Correct that {grid.unit} or choose "
-                "another separator."
+                f"another separator.{hint}"
             )
         yield line, cells
 

@@ -8,6 +8,8 @@ from bdr_workbench.datasets.layout import Expected, Findings
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import counted
 
+_MANY_ROWS = 20
+
 
 def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -> bool | None:
     """Whether a row names the columns. None for "it seems to, but could be data"."""
@@ -23,6 +25,14 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -
         return True
     kinds = body.numeric_kinds(row)
     repeats = [i for i in body.wordy if row[i] and row[i].casefold() in words_in(below, i)]
+    strange = body.strange_words(row, below)
+    if repeats and not kinds["number"]:  # a column may be named after one of its values
+        if strange > len(repeats) or (strange == len(repeats) and names_a_label(row)):
+            return True
+        if strange == len(repeats) and not body.numeric and len(below) >= _MANY_ROWS:
+            return None
+    if (is_numbered := _numbers_the_columns(row, below, strange)) is not False:
+        return is_numbered
     if kinds["word"] == 1 and repeats:
         return False  # a row of data with a stray word
     if kinds["word"] > kinds["number"] or (kinds["word"] and kinds["word"] >= kinds["number"] > 1):
@@ -44,6 +54,28 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -
         longest = max(len(cells[0]) for cells in below)
         return True if len(row[0]) > 2 * longest else None
     return recurring > 1 or (None if recurring else False)
+
+
+def _numbers_the_columns(
+    row: Sequence[str], below: Sequence[Sequence[str]], strange_words: int
+) -> bool | None:
+    """Whether it is 0, 1, 2 as pandas calls unnamed columns, with names for any others."""
+    places = [index for index, cell in enumerate(row) if kind_of(cell) == "number"]
+    named = sum(kind_of(cell) == "word" for cell in row)
+    if len(places) > 2 and row[places[-1]] == "0":  # a joined Series starts the count again
+        places.pop()
+    if not places or [row[i] for i in places] != [str(n) for n in range(len(places))]:
+        return False
+    if named > strange_words:
+        return False
+    cells = [each[i] for each in below[:_MANY_ROWS] for i in places if i < len(each)]
+    is_unlike = sum("." in cell or "," in cell for cell in cells) > 0.6 * len(cells)
+    is_long = len(below) >= _MANY_ROWS
+    if len(places) == 1:
+        return None if named and is_unlike and is_long else False
+    if is_unlike:
+        return is_long or len(places) > 2
+    return (len(places) > 2 or None) if named and is_long else False
 
 
 def _are_headings(row: Sequence[str], body: Body) -> bool:
@@ -75,9 +107,11 @@ def _end_of_words(rows: list[list[str]], start: int, body: Body) -> int:
     """Several rows of words may precede the numbers: titles as wide as the table, names, units."""
     end = start
     for index in range(start, len(rows) - 1):
-        if body.is_words_over_numbers(rows[index]) and len(rows[index]) >= body.width - 1:
+        row = rows[index]
+        is_heading = body.is_words_over_numbers(row) or (index and body.is_dashes_over_numbers(row))
+        if is_heading and len(row) >= body.width - 1:
             end = index + 1
-        elif not body.is_title(rows[index]):
+        elif not body.is_title(row):
             break
     return end
 
@@ -92,7 +126,11 @@ def _known_start(
         has_numbers = any(kind_of(cell) == "number" for cell in cells)
         names = sum(cell in expected.names for cell in cells)
         is_enough = names > len(cells) / 2 or (index == start and not has_numbers)
-        if is_enough and names > sum(cell in expected.words for cell in cells):
+        # Values can equal names: small counts under 0, 1, 2, or a class that a feature is called.
+        may_be_data = (has_numbers and len(set(cells)) < len(cells)) or (
+            len(row) == 1 < rows.count(row)
+        )
+        if is_enough and not may_be_data and names > sum(cell in expected.words for cell in cells):
             return index, index + 1
         if has_numbers and index >= start:
             break
@@ -132,7 +170,7 @@ def find_header(
             "Set the header row to none if it is."
         )
     if verdict is not False:
-        return start, start + 1
+        return start, _end_of_words(rows, start + 1, body) if verdict else start + 1
     if start and is_comment(rows[start - 1]):
         for names in (uncommented(rows[start - 1]), rows[start - 1]):
             if len(names) == body.width > 1 and _is_header(names, rows[start:], body):

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 import numpy as np
 
-from bdr_workbench.arrays import Booleans
-from bdr_workbench.datasets.identifiers import reason_to_set_aside
+from bdr_workbench.arrays import Booleans, Integers
+from bdr_workbench.datasets.identifiers import could_number_rows, reason_to_set_aside
 from bdr_workbench.datasets.label_guess import (
     CLEAR_LEAD,
     LABEL_WORDS,
@@ -93,32 +93,35 @@ def label_in(variable: Variable, samples: int, findings: Findings) -> Column | N
         return None
     columns = as_table(variable, samples_in, findings).columns
     table = Table(variable.name, columns)
-    is_id = bool(reason_to_set_aside(table, columns[0]))
+    is_id = bool(reason_to_set_aside(table, columns[0])) or could_number_rows(columns[0])
     if is_id and len(columns) == 2:
         return columns[1]
     first_class = None if variable.has_header else int(variable.column_major)
     return _one_hot_label(columns[is_id:], first_class)
 
 
-def in_order_of(features: Variable, labels: Variable, label: Column) -> Column:
-    """The labels in the order of the features' rows, when both files carry the same IDs."""
-    if labels.array is not None or len(labels.columns) != 2 or not labels.has_header:
-        return label
-    key = labels.columns[0]
-    own = next((column for column in features.columns if column.name == key.name), None)
-    if (
-        own is None
-        or key is label
-        or (np.array_equal(own.values, key.values) and own.texts == key.texts)
-    ):
-        return label
+def with_paired_label(features: Variable, labels: Variable, label: Column, name: str) -> Variable:
+    """The features with their labels, which are paired by ID when both files carry the same."""
+    key = labels.columns[0] if len(labels.columns) == 2 and labels.has_header else None
+    own = next((c for c in features.columns if key and c.name == key.name), None)
+    if key is None or own is None or key is label:
+        return with_label(features, label, name)
+    if not (np.array_equal(own.values, key.values) and own.texts == key.texts):
+        label = label.at(_pairing(features, own, labels, key))
+    if could_number_rows(own) and not own.aside:
+        columns = (replace(c, aside="an ID") if c is own else c for c in features.columns)
+        features = replace(features, columns=tuple(columns))
+    return with_label(features, label, name)
+
+
+def _pairing(features: Variable, own: Column, labels: Variable, key: Column) -> Integers:
     order, own_order = np.argsort(key.values), np.argsort(own.values)
     if own.texts != key.texts or not np.array_equal(key.values[order], own.values[own_order]):
         raise InputError(
             f"{features.name} and {labels.name} differ in their column {quoted(key.name)}, so "
             "their rows cannot be paired. Open files that describe the same samples."
         )
-    return label.at(order[np.argsort(own_order)])
+    return order[np.argsort(own_order)]
 
 
 def with_one_hot_label(table: Variable, findings: Findings) -> Variable:

@@ -78,5 +78,5 @@ def _with_strays(name: str, codes: Integers, texts: Packed, origin: Origin) -> C
     if not 0 < len(rows) <= 0.01 * len(codes):
         return None
     in_order = [levels[code] for code in dict.fromkeys(codes[rows].tolist())]
-    stray = report_stray(name, in_order, origin.locate(int(rows[0])), len(rows), origin.findings)
+    stray = report_stray(name, in_order, rows, origin)
     return _column(name, codes, texts, gaps, stray=stray)

@@ -9,7 +9,7 @@ import numpy as np
 from bdr_workbench.datasets.files import read_files
 from bdr_workbench.datasets.joining import stack
 from bdr_workbench.datasets.label_guess import is_measured
-from bdr_workbench.datasets.labels import find_labels, in_order_of, label_in, with_label
+from bdr_workbench.datasets.labels import find_labels, label_in, with_label, with_paired_label
 from bdr_workbench.datasets.layout import Expected, Findings, Layout
 from bdr_workbench.datasets.limits import MAX_COLUMNS
 from bdr_workbench.datasets.naming import (
@@ -176,6 +176,14 @@ def _tables(
     return {variable: tables[variable] for variable in usable}
 
 
+def _of_the_same_split(source: Variable, spare: Sequence[Variable]) -> list[Variable]:
+    """The variables that could describe its rows, and not other rows that happen to be as many."""
+    own = named_split(source)
+    if any(other.shape == source.shape and not label_name_score(other) for other in spare):
+        return [other for other in spare if named_split(other) == own]
+    return [other for other in spare if own is None or named_split(other) in (own, None)]
+
+
 def _with_context(
     rows: Variable, tables: Sequence[Variable], spare: Sequence[Variable], findings: Findings
 ) -> Variable:
@@ -185,7 +193,7 @@ def _with_context(
         return with_label(rows, text_column("", codes, [t.name for t in tables]), "source")
     for labels in find_labels(rows, rows.shape[0], spare, findings)[:1]:
         if label := label_in(labels, rows.shape[0], findings):
-            return with_label(rows, in_order_of(rows, labels, label), own_name(labels))
+            return with_paired_label(rows, labels, label, own_name(labels))
     return rows
 
 
@@ -214,6 +222,7 @@ def read_new_rows(
     rows = stack(list(tables.values()), findings)
     places, note = search.places(rows)
     spare = [variable for variable in variables if variable not in tables]
+    spare = _of_the_same_split(next(iter(tables)), spare)
     columns = _with_context(rows, list(tables.values()), spare, findings).columns
     notes = [f"The rows are those of {listed(v.name for v in tables)}."] * (len(variables) > 1)
     notes += [f"Assumed: {each}." for each in findings.assumptions if each.endswith("skipped")]

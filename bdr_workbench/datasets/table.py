@@ -15,6 +15,9 @@ from bdr_workbench.datasets.wording import spell_number
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import listed, quoted
 
+# R writes no field over its row names, and does not count them as a column.
+UNCOUNTED_ROW_NAMES = "R's row names"
+
 
 class _Levels:
     """A field that reads as a plain tuple. The texts of a large column are given packed, and are
@@ -165,9 +168,10 @@ class Table:
             alike = [c for c in self.columns if c.name.casefold() == text.casefold()]
             if len(alike) == 1:
                 return alike[0]
-        if text.isdecimal() and 1 <= int(text) <= len(self.columns):
-            return self.columns[int(text) - 1]
+        counted = [column for column in self.columns if column.aside != UNCOUNTED_ROW_NAMES]
+        if text.isdecimal() and 1 <= int(text) <= len(counted):
+            return counted[int(text) - 1]
         raise InputError(
             f"{self.name} has no column {quoted(text)}. Give a position from 1 to "
-            f"{len(self.columns)} or one of the names {listed(self._by_name, most=20)}."
+            f"{len(counted)} or one of the names {listed(self._by_name, most=20)}."
         )

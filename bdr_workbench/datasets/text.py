@@ -31,7 +31,10 @@ def decode(raw: bytes, name: str) -> str:
 
 
 def _with_line_feeds(text: str) -> str:
-    return io.StringIO(text, newline=None).read() if "\r" in text else text
+    if "\r" not in text:
+        return text
+    # Python's csv module doubles the carriage return on Windows, unless told otherwise.
+    return io.StringIO(text.replace("\r\r\n", "\n"), newline=None).read()
 
 
 @dataclass(frozen=True, eq=False)

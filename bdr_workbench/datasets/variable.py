@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bdr_workbench.arrays import Booleans
 from bdr_workbench.caching import cached_property
 from bdr_workbench.datasets.cells import Cell, Origin, number_column, read_cells
 from bdr_workbench.datasets.layout import Findings
@@ -32,6 +33,7 @@ class Variable:
     path: Path = Path()  # of its file
     is_whole_file: bool = False
     is_one_sample: bool = False  # a single row that is known not to be a vector
+    is_filled: Booleans | None = None  # for a lone column, which rows of its file hold its values
 
     @cached_property
     def shape(self) -> tuple[int, ...]:

@@ -106,3 +106,8 @@ def test_another_unit_is_refused(file_of, with_test, tmp_path):
         with pytest.raises(InputError, match=r"“f” has different units.*“cm” and “mm”"):
             attempt()
     assert with_test(training, file_of(["11cm", "41cm"], "c.csv")).test.values[0, 0] == 11
+
+
+def test_a_class_that_a_feature_is_called_is_no_header(write_rows, lab):
+    features = write_rows(lab.X, "x.csv", "ant,u,v,w")
+    assert list(load_dataset(features, write_rows(lab.words, "y.csv")).y) == list(lab.words)

@@ -238,3 +238,29 @@ def test_a_saved_table_opens_again_with_every_digit(tmp_path):
     assert data.class_names == ("a, b", "é")
     assert_array_equal(np.append(data.X, data.test.values), values)
     assert len(data.test) == 10
+
+
+@pytest.mark.parametrize("name", ["ytrain", "y"])
+@pytest.mark.parametrize("test_labels", [{}, {"ytest": 1 - Y}])
+def test_new_rows_get_only_the_labels_of_their_own_split(run, tmp_path, name, test_labels):
+    path = tmp_path / "both.mat"
+    savemat(path, {"Xtrain": X, name: Y, "Xtest": X[::-1], **test_labels})
+    out, _ = run(path, training=path)
+    labels = {key: list(map(int, cells)) for key, cells in out.items() if key.startswith("y")}
+    assert labels == {key: list(values) for key, values in test_labels.items()}
+
+
+def test_labels_paired_by_id_are_written_beside_their_rows(tmp_path):
+    texts = {"t.csv": TRAINING, "x.csv": "id,a,b\n1,0,0\n2,1,1\n3,2,2\n"}
+    texts["y.csv"] = "id,label\n3,q\n1,p\n2,p\n"
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    training, *new = (tmp_path / name for name in texts)
+    save_predictions(Analysis(Project.of(import_files(training))), new, tmp_path / "out.csv")
+    assert list(pd.read_csv(tmp_path / "out.csv").iloc[:, -1]) == ["p", "p", "q"]
+
+
+def test_an_empty_line_after_every_state_is_no_gap(run):
+    states = "state\n" + "a\nb\nb\n" * 5
+    settings = {"changes": {"structure": Structure(1)}, "label": "state", "features": ()}
+    assert run(states.replace("\n", "\n\n"), states, **settings) == run(states, states, **settings)

@@ -79,7 +79,13 @@ class BlockReader:
             if turned := {index for index, store in enumerate(stores) if store.turned_to_text}:
                 wordy, varied = wordy | turned, varied | dict.fromkeys(turned, _NUMBER_LENGTH)
                 stores = []
-        origin = Origin(self._findings, self._locate, grid.decimal, self._dialect.usual_decimal)
+        origin = Origin(
+            self._findings,
+            self._locate,
+            grid.decimal,
+            self._dialect.usual_decimal,
+            grid.header is None,
+        )
         columns = []
         for name, store in zip(grid.names, stores, strict=True):
             self._findings.progress(1.0, f"Reading {grid.source}")

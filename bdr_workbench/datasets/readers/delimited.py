@@ -3,19 +3,15 @@
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import BinaryIO
 
 from bdr_workbench.datasets.cells import run_together
+from bdr_workbench.datasets.empty_rows import as_written, every_row, with_gaps_noted
 from bdr_workbench.datasets.grid import TOP_ROWS, Grid, find_grid
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.readers.dialect import Dialect, choose_dialect
 from bdr_workbench.datasets.readers.sections import sections
-from bdr_workbench.datasets.records import (
-    as_variable,
-    as_written,
-    every_row,
-    read_records,
-    read_rows,
-)
+from bdr_workbench.datasets.records import as_variable, read_records, read_rows
 from bdr_workbench.datasets.text import HEAD_BYTES, Source
 from bdr_workbench.datasets.variable import Variable
 from bdr_workbench.errors import InputError
@@ -59,10 +55,27 @@ def read_grid(source: Source, dialect: Dialect, grid: Grid, findings: Findings) 
 
     with source.open_lines() as stream:
         columns = BlockReader(stream, dialect, grid, findings).read(source.head)
+        may_have_gaps = grid.width == 1 and _last_line(stream) >= grid.first_line + len(columns[0])
     if findings.keeps_written:
         text = source.text()
         rows = dialect.plain_rows(text, grid, len(columns[0])) or every_row(
             dialect.records(text, source.name, with_blank=True), grid
         )
-        columns = as_written(columns, rows, grid, findings)
-    return as_variable(columns, grid)
+        return as_variable(as_written(columns, rows, grid, findings), grid)
+    table = as_variable(columns, grid)
+    if not may_have_gaps:
+        return table
+    return with_gaps_noted(
+        table, dialect.records(source.text(), source.name, with_blank=True), grid
+    )
+
+
+def _last_line(stream: BinaryIO) -> int:
+    """The number of the last line that is not empty."""
+    stream.seek(0)
+    ends, last = 0, 0
+    while data := stream.read(HEAD_BYTES):
+        count, filled = data.count(b"\n"), len(data.rstrip())
+        last = ends + count - data.count(b"\n", filled) + 1 if filled else last
+        ends += count
+    return last
