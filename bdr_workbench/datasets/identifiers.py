@@ -1,7 +1,5 @@
 """Which columns name or number the rows, and so measure nothing."""
 
-import re
-
 import numpy as np
 
 from bdr_workbench.arrays import Floats
@@ -16,19 +14,10 @@ _ID_NAMES = {
     *("sno", "samplecodenumber", "samplenumber", "sampleno", "caseno", "casenumber", "idnumber"),
     *("userid", "patientid", "sampleid", "customerid", "subjectid", "studentid"),
 }
-# These suggest an ID only over numbers that are all different.
-_ID_HINTS = {
-    *("code", "key", "no", "nr", "num", "number", "ref", "reference", "record", "case", "sample"),
-    *("subject", "patient", "participant", "respondent", "student", "customer", "client", "user"),
-    *("employee", "member", "person", "account", "order", "invoice", "ticket", "item", "product"),
-    *("specimen", "tag", "obs", "name", "image", "file", "zip", "phone", "mrn", "ssn", "sku"),
-    *("uid", "isbn", "barcode", "accession", "index", "serial"),
-}
 _DATE_WORDS = {"date", "datetime", "timestamp"}
 _REMARK_WORDS = {"remark", "remarks", "comment", "comments", "notes"}
 _FEWEST_COUNTED = 5
 _MANY_ROWS = 50
-_LEAST_SPREAD = 10  # the mean step between neighbouring values
 
 
 def counts_rows(values: Floats) -> bool:
@@ -51,17 +40,6 @@ def are_distinct_whole_numbers(values: Floats) -> bool:
 def could_number_rows(column: Column) -> bool:
     is_long = column.texts is None and len(column) >= _MANY_ROWS
     return is_long and are_distinct_whole_numbers(column.values)
-
-
-def _is_a_quantity(column: Column) -> bool:
-    """Whether whole numbers could all differ by chance, as incomes and populations do."""
-    words, values = words_of(column.name), column.values
-    name = "".join(words)
-    is_unnamed = re.fullmatch(r"(?:column|v|var)?\d*", name)
-    is_hinted = _ID_HINTS.intersection(words[-1:]) or re.search(r"(?<![aeiou])id$", name)
-    is_sorted = not 0.1 < (np.diff(values) > 0).mean() < 0.9
-    is_spread = np.ptp(values) > _LEAST_SPREAD * len(values)
-    return bool(is_spread and not (is_unnamed or is_hinted or is_sorted))
 
 
 def _are_record_numbers(table: Table, column: Column) -> bool:
@@ -113,5 +91,4 @@ def reason_to_set_aside(table: Table, column: Column) -> str:
         return "row numbers"
     if column is not table.columns[0] or len(column) < _MANY_ROWS:
         return ""
-    is_numbering = could_number_rows(column) and not _is_a_quantity(column)
-    return "an ID" if is_numbering or _are_record_numbers(table, column) else ""
+    return "an ID" if could_number_rows(column) or _are_record_numbers(table, column) else ""

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from bdr_workbench.cli.arguments import command_parser
-from bdr_workbench.datasets import Layout, import_files, import_text, load_dataset
+from bdr_workbench.datasets import Layout, import_text, load_dataset
 from bdr_workbench.errors import InputError
 
 SCATTERED = np.random.default_rng(0).choice(np.arange(20_000, 120_000), 60, replace=False)
@@ -82,20 +82,10 @@ def test_a_first_label_of_zero_stays_when_the_lengths_agree(write, write_rows, l
     assert list(load_dataset(features, write_rows(lab.y - 1, "y.csv")).y) == list(lab.y - 1)
 
 
-@pytest.mark.parametrize(
-    ("name", "values", "is_feature"),
-    [
-        ("income", SCATTERED, True),
-        ("customer", SCATTERED, False),
-        ("account no", SCATTERED, False),
-        ("V1", SCATTERED, False),
-        ("bird", np.sort(SCATTERED), False),
-        ("bird", 500 + np.arange(60) * 7 % 60, False),
-    ],
-)
-def test_distinct_whole_numbers_can_be_a_quantity(write_rows, lab, name, values, is_feature):
-    path = write_rows(zip(values, lab.X[:, 0], lab.words, strict=True), header=f"{name},x,class")
-    assert (name in import_files(path).roles.features) == is_feature
+def test_a_first_column_of_distinct_whole_numbers_is_set_aside_until_it_is_chosen(write_rows, lab):
+    path = write_rows(zip(SCATTERED, lab.X[:, 0], lab.words, strict=True), header="income,x,class")
+    assert load_dataset(path).set_aside == ("income",)
+    assert list(load_dataset(path, features=["income"]).X[:, 0]) == list(SCATTERED)
 
 
 def test_the_column_that_pairs_two_files_is_an_id(write_rows, lab):
