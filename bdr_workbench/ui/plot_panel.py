@@ -13,6 +13,7 @@ from bdr_workbench.scenes.guides import handle_guide, probe_mark, profile_probe_
 from bdr_workbench.scenes.profile import PROFILES
 from bdr_workbench.scenes.scene import Overlay, Scene
 from bdr_workbench.scenes.views import figure_of, main_view, shows_plane
+from bdr_workbench.ui.caption import Caption
 from bdr_workbench.ui.legend import Legend
 from bdr_workbench.ui.plot_bars import MoveHint, PaintBar, RowBar, ThresholdBar
 from bdr_workbench.ui.plot_controls import PlotControls
@@ -20,7 +21,7 @@ from bdr_workbench.ui.regions_plot import RegionsPlot
 from bdr_workbench.ui.scene_view import SceneView
 from bdr_workbench.ui.slice_bar import SliceBar
 from bdr_workbench.ui.sweep_bar import SweepBar
-from bdr_workbench.ui.widgets import Choice, Label, Page, Panel, column, described, row
+from bdr_workbench.ui.widgets import Choice, Page, Panel, column, described, row
 
 _PLOT_HELP = (
     "Arrows pan, + and − zoom, Shift+arrows move the probe, Ctrl+arrows and Alt+arrows the ends "
@@ -58,8 +59,7 @@ class PlotPanel(Page):
         described(
             self.posteriors, "Along the section line", "Click to move the probe", "posteriorPlot"
         )
-        self.legend, self._caption = Legend(), Label(tone="faint", wrap=True)
-        self._caption.setObjectName("caption")
+        self.legend, self._caption = Legend(), Caption()
         self._profile = Choice(controller.view.set_profile, 12)
         described(self._profile, "Lower plot", "What the plot below shows", "profileChoice")
         self._drawn_axes: tuple[str, ...] = ()

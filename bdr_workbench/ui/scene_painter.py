@@ -35,7 +35,7 @@ _ANCHORS = {"left": (4, 0.0), "centre": (0, 0.5), "right": (-4, 1.0)}
 _HINT = QPainter.RenderHint
 
 # Pictures last as long as the layers that they show.
-_steady_pictures: WeakKeyDictionary[Steady, tuple[object, QImage]] = WeakKeyDictionary()
+_steady_pictures: WeakKeyDictionary[Steady, tuple[object, QImage | None]] = WeakKeyDictionary()
 _region_pixels: WeakKeyDictionary[RegionMap, Pixels] = WeakKeyDictionary()
 
 
@@ -62,7 +62,7 @@ class ScenePainter:
                 case RegionMap():
                     self._regions(layer)
                 case Steady():
-                    self.painter.drawImage(0, 0, self._picture_of(layer))
+                    self._steady(layer)
                 case Markers():
                     self._markers(layer)
                 case Line():
@@ -108,16 +108,22 @@ class ScenePainter:
         painter.drawImage(QRectF(QPointF(), area.size()), image)
         painter.restore()
 
-    def _picture_of(self, steady: Steady) -> QImage:
-        key, kept = (self.size, self.limits), _steady_pictures.get(steady)
-        if kept is None or kept[0] != key:
+    def _steady(self, steady: Steady) -> None:
+        """A picture is kept from the second showing on, because a drag shows each only once."""
+        key = self.size, self.limits
+        shown_for, image = _steady_pictures.get(steady, (None, None))
+        if shown_for != key:
+            _steady_pictures[steady] = key, None
+            self.draw(steady.layers)
+            return
+        if image is None:
             image = QImage(*self.size, QImage.Format.Format_ARGB32_Premultiplied)
             image.fill(0)
             with QPainter(image) as painter:
                 painter.setFont(self.painter.font())
                 replace(self, painter=painter).draw(steady.layers)
-            kept = _steady_pictures[steady] = (key, image)
-        return kept[1]
+            _steady_pictures[steady] = key, image
+        self.painter.drawImage(0, 0, image)
 
     def _markers(self, markers: Markers) -> None:
         stamp = sprite(

@@ -1,0 +1,30 @@
+"""A caption whose text can change in every frame."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from bdr_workbench.ui.widgets import Label
+
+
+class Caption(QWidget):
+    """A label in a layout has the whole page laid out and painted again for each new text.
+
+    This one stands outside the layout, which hears only of a change in height.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._label = Label(tone="faint", wrap=True)
+        self._label.setObjectName("caption")
+        self._label.setParent(self)
+
+    def setText(self, text: str) -> None:
+        self._label.setText(text)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._label.resize(self.size())
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(max(self._label.heightForWidth(self.width()), 0))
