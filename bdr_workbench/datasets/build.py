@@ -12,9 +12,11 @@ from bdr_workbench.datasets.dataset import Dataset, Feature, Rows, are_numbers
 from bdr_workbench.datasets.identifiers import reason_to_set_aside
 from bdr_workbench.datasets.limits import MAX_CATEGORIES, MAX_CLASSES
 from bdr_workbench.datasets.roles import Roles, check_numeric
-from bdr_workbench.datasets.table import Column, Table, coded
+from bdr_workbench.datasets.table import Column, Table, coded, distinct
 from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import counted, listed, quoted
+
+_MOST_NOTED = 3
 
 
 def build_dataset(table: Table, roles: Roles) -> Dataset:
@@ -37,7 +39,7 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
     columns = [table.column(name) for name in roles.features]
     encoded = [encode(column, column.name in categorical) for column in columns]
 
-    def rows_at(rows: Integers) -> Rows:
+    def rows_at(rows: Integers, are_test: bool = False) -> Rows:
         labels = class_of_code[_take(codes, rows)]
         values = shared_block([own for _, own in encoded]) if len(rows) == len(table) else None
         if values is None:
@@ -45,7 +47,7 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
             for index, (_, source) in enumerate(encoded):
                 values[:, index] = _take(source, rows)
         for (feature, _), own in zip(encoded, values.T, strict=True):
-            check_finite(feature, own, rows)
+            check_finite(feature, own, None if are_test else rows)
         return Rows(values, labels, rows)
 
     training = rows_at(training_rows)
@@ -56,6 +58,7 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
                 "Leave it out of the features."
             )
 
+    test = rows_at(test_rows, are_test=True) if len(test_rows) else None
     unseen_classes = tuple(names[code] for code in unseen)
     used = {label.name, *roles.features}
     aside = [c.name for c in table.columns if c.name not in used and reason_to_set_aside(table, c)]
@@ -65,12 +68,13 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
         features=tuple(feature for feature, _ in encoded),
         class_names=tuple(names[code] for code in classes),
         training=training,
-        test=rows_at(test_rows) if len(test_rows) else None,
+        test=test,
         unseen_classes=unseen_classes,
         image_shape=table.image_shape if roles.features == table.pixels else None,
         set_aside=(*aside, *table.unused),
         notes=(
             *_label_notes(len(table) - len(training_rows) - len(test_rows), unseen_classes),
+            *(_new_category_notes([f for f, _ in encoded], training, test) if test else ()),
             *_two_valued_notes([c for c in columns if c.name not in categorical]),
         ),
     )
@@ -132,11 +136,14 @@ def encode(column: Column, is_categorical: bool) -> tuple[Feature, Floats]:
     return Feature(column.name, tuple(names[code] for code in order)), lookup[codes]
 
 
-def check_finite(feature: Feature, values: Floats, rows: Integers) -> None:
+def check_finite(feature: Feature, values: Floats, rows: Integers | None) -> None:
+    """Without `rows` they are test rows, which may have a file of their own to be counted in."""
     infinite = np.isinf(values)
     if infinite.any():
+        first = infinite.argmax()
+        place = f"test row {first + 1}" if rows is None else f"data row {rows[first] + 1}"
         raise InputError(
-            f"Column {quoted(feature.name)} is infinite in data row {rows[infinite.argmax()] + 1}. "
+            f"Column {quoted(feature.name)} is infinite in {place}. "
             "Correct or empty that cell, or leave the column out of the features."
         )
 
@@ -151,6 +158,17 @@ def _label_notes(unlabelled: int, unseen_classes: Sequence[str]) -> list[str]:
             "be decided rightly."
         )
     return notes
+
+
+def _new_category_notes(features: Sequence[Feature], training: Rows, test: Rows) -> list[str]:
+    notes = []
+    for feature, known, given in zip(features, training.values.T, test.values.T, strict=True):
+        if feature.categories and len(new := np.setdiff1d(distinct(given), distinct(known))):
+            names = [feature.categories[int(code)] for code in new]
+            rows = counted(int(np.isin(given, new).sum()), "test row")
+            notes.append(f"No training row has {listed(names)} in {quoted(feature.name)} ({rows}).")
+    others = f"Likewise for {counted(len(notes) - _MOST_NOTED, 'more column')}."
+    return notes[:_MOST_NOTED] + [others] * (len(notes) > _MOST_NOTED)
 
 
 def _two_valued_notes(numeric: Sequence[Column]) -> list[str]:

@@ -94,6 +94,17 @@ def _vocabulary(pieces: Sequence[Column], findings: Findings, is_test: bool) -> 
     return known
 
 
+def _report_case_twins(column: str, names: Sequence[list[str]], findings: Findings) -> None:
+    """Short codes stay apart, since case can count in them."""
+    first = {name.casefold(): name for name in names[0][: MAX_CLASSES + 1]}
+    twins = (n for own in names[1:] for n in own[: MAX_CLASSES + 1] if n.casefold() in first)
+    if twin := next((name for name in twins if name not in names[0]), None):
+        findings.doubts.append(
+            f"In column {quoted(column)}, one file has {quoted(first[twin.casefold()])} and "
+            f"another has {quoted(twin)}. They were kept apart. Spell them alike to join them."
+        )
+
+
 def _stacked_texts(pieces: Sequence[Column], findings: Findings, is_test: bool) -> Column:
     known = _vocabulary(pieces, findings, is_test)
     texts: list[str | None] = []
@@ -103,6 +114,7 @@ def _stacked_texts(pieces: Sequence[Column], findings: Findings, is_test: bool) 
         all_codes.append(codes + len(texts))
         all_names.append(names)
         texts += [name or None for name in names]
+    _report_case_twins(pieces[0].name, all_names, findings)
     stray = _stray(pieces, all_names, is_test)
     return text_column("", np.concatenate(all_codes), texts, stray=stray)
 

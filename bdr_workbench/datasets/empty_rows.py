@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 import numpy as np
 
@@ -24,8 +24,14 @@ def every_row(records: Iterable[Record], grid: Grid) -> Iterator[Sequence[Cell]]
     """The rows of data, and the empty rows under the header."""
     below_header = replace(grid, first_line=grid.header_line + 1) if grid.header_line else grid
     kept = (r for r in records if r[0] >= grid.first_line or is_blank(r[1]))
-    rows = (cells for _, cells in data_rows(kept, below_header, with_blank=True))
-    return _single_spaced(list(_until_fault(rows))) if grid.width == 1 else rows
+    if grid.width > 1:
+        return (cells for _, cells in data_rows(kept, below_header, with_blank=True))
+    lone = list(kept)
+    rows = (cells for _, cells in data_rows(lone, below_header, with_blank=True))
+    # Empty lines at the end are padding, but "" is how pandas and R write a missing value.
+    ends = takewhile(is_blank, (cells for _, cells in reversed(lone)))
+    closing = [[""] for cells in ends if list(cells) == [""]]
+    return chain(_single_spaced(list(_until_fault(rows))), closing)
 
 
 def _single_spaced(rows: Sequence[Sequence[Cell]]) -> Iterator[Sequence[Cell]]:
@@ -51,8 +57,9 @@ def _spread(column: Column, is_filled: Booleans) -> Column:
 def with_gaps_noted(table: Variable, records: Iterable[Record], grid: Grid) -> Variable:
     """A lone column, with the places of the empty rows between its values."""
     is_filled = np.array([not is_blank(cells) for cells in _until_fault(every_row(records, grid))])
-    places = np.flatnonzero(is_filled)[: table.shape[0]]
-    is_filled = is_filled[places[0] : places[-1] + 1]
+    places = np.flatnonzero(is_filled)
+    has_footer = len(places) > table.shape[0]
+    is_filled = is_filled[places[0] : places[table.shape[0] - 1] + 1 if has_footer else None]
     return table if is_filled.all() else replace(table, is_filled=is_filled)
 
 
@@ -74,8 +81,7 @@ def as_written(
         filled_rows.append(((cells != "") & ~np.strings.isspace(cells)).any(axis=1))
         wanted -= int(filled_rows[-1].sum())
         findings.progress(1.0, f"Reading {grid.source}")
-    # Under the table, only rows of empty fields count: empty lines may be mere padding.
-    ends = [] if grid.width == 1 else list(takewhile(is_blank, _until_fault(rows)))
+    ends = list(takewhile(is_blank, _until_fault(rows)))
     batches.append(np.full((len(ends), grid.width), "", dtype="T"))
     is_filled = np.concatenate([*filled_rows, np.zeros(len(ends), dtype=bool)])
     return [

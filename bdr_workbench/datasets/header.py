@@ -9,6 +9,7 @@ from bdr_workbench.errors import InputError
 from bdr_workbench.phrases import counted
 
 _MANY_ROWS = 20
+_MOST_LONE_TITLES = 3
 
 
 def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -> bool | None:
@@ -27,8 +28,11 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]], body: Body) -
     repeats = [i for i in body.wordy if row[i] and row[i].casefold() in words_in(below, i)]
     strange = body.strange_words(row, below)
     if repeats and not kinds["number"]:  # a column may be named after one of its values
-        if strange > len(repeats) or (strange == len(repeats) and names_a_label(row)):
+        if strange >= len(repeats) and names_a_label(row):
             return True
+        if strange > len(repeats):
+            # A last word that recurs may be the class of a row with rare values.
+            return None if repeats[-1] == body.width - 1 and not body.numeric else True
         if strange == len(repeats) and not body.numeric and len(below) >= _MANY_ROWS:
             return None
     if (is_numbered := _numbers_the_columns(row, below, strange)) is not False:
@@ -74,8 +78,8 @@ def _numbers_the_columns(
     if len(places) == 1:
         return None if named and is_unlike and is_long else False
     if is_unlike:
-        return is_long or len(places) > 2
-    return (len(places) > 2 or None) if named and is_long else False
+        return len(places) > 2 or ((bool(named) or None) if is_long else False)
+    return (len(places) > 4 or None) if named and is_long else False
 
 
 def _are_headings(row: Sequence[str], body: Body) -> bool:
@@ -116,6 +120,21 @@ def _end_of_words(rows: list[list[str]], start: int, body: Body) -> int:
     return end
 
 
+def _below_lone_titles(lines: list[int], rows: list[list[str]], start: int) -> int:
+    """In one column a title looks like a header. It has more fields, or an empty line under it."""
+
+    def is_unique_word(row: list[str]) -> bool:
+        return kind_of(row[0]) == "word" and rows.count(row) == 1
+
+    for index in range(start, min(start + _MOST_LONE_TITLES, len(rows) - 2)):
+        if not is_unique_word(rows[index]):
+            break
+        stands_apart = lines[index + 1] - lines[index] > lines[index + 2] - lines[index + 1]
+        if len(rows[index]) > 1 or (stands_apart and is_unique_word(rows[index + 1])):
+            start = index + 1
+    return start
+
+
 def _known_start(
     rows: list[list[str]], start: int, expected: Expected
 ) -> tuple[int | None, int] | None:
@@ -144,6 +163,7 @@ def find_header(
 ) -> tuple[int | None, int]:
     """The index of the header, if there is one, and of the first row after it and the titles."""
     start = next((index for index, row in enumerate(rows) if not body.is_title(row)), 0)
+    start = _below_lone_titles(lines, rows, start) if body.width == 1 else start
     if findings.given.header_row == 0:
         return None, start
     if wanted := findings.given.header_row:

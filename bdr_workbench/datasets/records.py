@@ -89,7 +89,7 @@ def read_records(
         spelled = ((line, list(map(spell_cell, cells))) for line, cells in records)
         return as_variable(as_written(read, every_row(spelled, grid), grid, findings), grid)
     table = as_variable(read, grid)
-    may_have_gaps = table.shape[1] == 1 and rows[-1][0] - rows[0][0] >= len(rows)
+    may_have_gaps = table.shape[1] == 1 and records[-1][0] - rows[0][0] >= len(rows)
     return with_gaps_noted(table, records, grid) if may_have_gaps else table
 
 

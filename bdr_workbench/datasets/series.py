@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bdr_workbench.datasets.empty_rows import with_gaps
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.table import Column, coded, nominal_column
 from bdr_workbench.datasets.variable import Variable
@@ -43,9 +44,18 @@ def _with_header(series: Variable, tables: Sequence[Variable], findings: Finding
     return replace(series, columns=columns, has_header=True, is_filled=None)
 
 
+def _with_fitting_gaps(series: Variable, tables: Sequence[Variable]) -> Variable:
+    """Empty rows among labels are missing labels, if the lengths then agree."""
+    gapped = with_gaps(series)
+    extra = [gapped.shape[0] - table.shape[0] for table in tables]
+    has_header = _starts_with_zero(series) and any(table.has_header for table in tables)
+    return gapped if 0 in extra or (has_header and 1 in extra) else series
+
+
 def with_series_headers(variables: Sequence[Variable], findings: Findings) -> Sequence[Variable]:
     """Labels that start with 0, and are one too many for a table with a header, have one too."""
+    tables = [v for v in variables if v.shape[1] > 1 and not _starts_with_zero(v)]
+    variables = [_with_fitting_gaps(variable, tables) for variable in variables]
     if findings.given.header_row is not None:
         return variables
-    tables = [v for v in variables if v.shape[1] > 1 and not _starts_with_zero(v)]
     return [_with_header(variable, tables, findings) for variable in variables]

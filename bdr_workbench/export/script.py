@@ -96,6 +96,7 @@ def _script(analysis: Analysis, path: Path, companion: Path | None) -> str:
     }
     target = _place(path.with_name(f"{path.stem}-figure.pdf"), path)
     options = {"view": main_view(analysis)} if companion else _figure_options(analysis)
+    singly = "rows get" if analysis.cases.group_of is None else "rows, decided singly, get"
     return _TEMPLATE.format(
         infinity="from math import inf\n" * (math.inf in analysis.loss.values),
         names=", ".join(sorted(names)),
@@ -103,7 +104,7 @@ def _script(analysis: Analysis, path: Path, companion: Path | None) -> str:
         # repr spells out a line break in a name, which would otherwise end the comment.
         comments="\n".join(f"# {key}: {repr(text)[1:-1]}" for key, text in words.items()),
         rule=rule,
-        use=_USE * bool(len(analysis.dataset.training)),
+        use=_USE.replace("rows get", singly) * bool(len(analysis.dataset.training)),
         figure=_call(f"{owner}.save_figure", [target], options),
     )
 

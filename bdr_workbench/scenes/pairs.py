@@ -165,6 +165,7 @@ def pairs_scene(analysis: Analysis, canvas: Canvas) -> Scene:
     total, members = len(analysis.dataset.features), len(analysis.cases.members)
     caption = sentences(
         f"{model_title(analysis)}: the rule for each pair alone, and for each single feature.",
+        "Each is for a single observation." * (analysis.cases.size > 1),
         f"These are the best {len(described)} of {total:,} features." * (len(described) < total),
         "Numbers score the pairs: 1 is perfect." * bool(members and matrix.grids),
         f"Points: a sample of {len(matrix.labels)} of {counted(members, 'row')}."

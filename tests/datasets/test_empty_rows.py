@@ -49,3 +49,26 @@ def test_labels_and_classes_in_one_column_ignore_empty_rows(write):
     assert list(load_dataset(features, write("1\n2\n1\n\n2\n1\n", "y.csv")).y) == [1, 2, 1, 2, 1]
     classes = [write("1.5\n2.5\n\n3.5\n", name) for name in ("cats.txt", "dogs.txt")]
     assert len(load_dataset(classes).y) == 6
+
+
+@pytest.mark.parametrize("name", [None, "kind"])
+@pytest.mark.parametrize("gap", [1, 20, 39])
+def test_a_missing_label_keeps_the_others_in_their_rows(tmp_path, name, gap):
+    pd.DataFrame({"u": range(40), "v": [n % 2 + 0.5 for n in range(40)]})[["v", "u"]].to_csv(
+        tmp_path / "X.csv", index=False
+    )
+    labels = pd.Series([None if n == gap else n % 2 for n in range(40)], name=name, dtype="Int64")
+    labels.to_csv(tmp_path / "y.csv", index=False)
+    data = load_dataset(tmp_path / "X.csv", tmp_path / "y.csv")
+    assert list(data.X[:, 0] - 0.5) == list(data.y) and len(data.y) == 39
+
+
+@pytest.mark.parametrize("title", ["sep=,\n", "Daily weather\n\n", "Daily weather, 2020\n\n"])
+def test_a_title_above_one_column_is_skipped(write, title):
+    path = write(title + "\n".join(["weather", *["sun", "rain", "rain"] * 12]))
+    column = import_files(path, label=1, features=()).table.columns[0]
+    assert (column.name, len(column)) == ("weather", 36)
+
+
+def test_a_quoted_empty_last_cell_is_a_row(write):
+    assert states_in(write('state\na\nb\na\nb\n""\n\n')) == ["a", "b", "a", "b", ""]

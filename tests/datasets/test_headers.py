@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from bdr_workbench.cli.arguments import command_parser
-from bdr_workbench.datasets import Layout, import_text, load_dataset
+from bdr_workbench.datasets import Layout, import_files, import_text, load_dataset
 from bdr_workbench.errors import InputError
 
 SCATTERED = np.random.default_rng(0).choice(np.arange(20_000, 120_000), 60, replace=False)
@@ -113,3 +113,15 @@ def test_every_field_of_the_layout_is_an_option():
     options = command_parser("inspect").parse_args(["a.mat", "--classes-in", "last axis"])
     assert {field.name for field in fields(Layout)} <= set(vars(options))
     assert options.classes_in == "last axis"
+
+
+@pytest.mark.parametrize(
+    ("first", "rest"),
+    [
+        ("0,1,0", [f"0.{n + 11},1.{n + 11},{n % 2}" for n in range(40)]),
+        ("0,1,2,rare", [f"{n % 5},{n % 3},{n % 4},{'ab'[n % 2]}" for n in range(40)]),
+        ("green,huge,oval,yes", ["red,big,flat,yes", "blue,small,round,no"] * 20),
+    ],
+)
+def test_a_first_row_that_could_be_data_is_never_taken_silently(write, first, rest):
+    assert "could be data" in " ".join(import_files(write("\n".join([first, *rest]))).doubts)

@@ -111,3 +111,12 @@ def test_another_unit_is_refused(file_of, with_test, tmp_path):
 def test_a_class_that_a_feature_is_called_is_no_header(write_rows, lab):
     features = write_rows(lab.X, "x.csv", "ant,u,v,w")
     assert list(load_dataset(features, write_rows(lab.words, "y.csv")).y) == list(lab.words)
+
+
+def test_test_values_that_match_no_training_value_are_reported(tmp_path):
+    training, test = tmp_path / "a.csv", tmp_path / "b.csv"
+    training.write_text("smokes,class\n" + "y,ill\nn,well\n" * 5)
+    test.write_text("smokes,class\nY,ill\nY,ill\nn,well\n")
+    notes = " ".join(load_dataset(training, test=test).notes)
+    assert "No training row has “Y” in “smokes” (2 test rows)" in notes
+    assert "one file has “y” and another has “Y”" in " ".join(load_dataset(training, test).notes)
