@@ -39,12 +39,13 @@ class Controller(State):
         self.view = ViewEdits(self)
         self.probe = Probing(self)
         self.tools = Tools(self)
+        self.open.on_replaced.append(self.tools.put_down)
         self.grips = Grips(self, self.tools, self.view, self.probe)
         self.paint = PaintEdits(self, self.tools)
         self.contrast = Contrasts(self)
-        self.table = RowBrowser(self)
         self.drafts = Drafts(self)
-        self.validation = Validating(self)
+        self.validation = Validating(self, self.probe)
+        self.table = RowBrowser(self, self.validation)
         self.export = Exporting(self)
 
     @property

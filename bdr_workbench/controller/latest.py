@@ -75,6 +75,10 @@ class Latest(Generic[Value]):
             self.worker.cancel()
             self._asked = (None, None)
 
+    def forget(self) -> None:
+        self.worker.cancel()
+        self.value, self._asked, self._answered = None, (None, None), (None, None)
+
     def _announce(self) -> None:
         # Whoever is asking reads the answer next, and must not be called back in the middle.
         if not self._asking:

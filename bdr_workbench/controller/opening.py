@@ -25,6 +25,7 @@ class Opening:
     def __init__(self, state: State, file: Saving) -> None:
         self.on_review: list[Callable[[Review], None]] = []
         self.on_opened: list[Callable[[tuple[Path, ...]], None]] = []
+        self.on_replaced: list[Callable[[], None]] = []
         # Is given the step that replaces the open project, to take once no work would be lost.
         self.when_safe: Callable[[Callable[[], object]], object] = lambda go_on: go_on()
         self.loader = Worker(state.post, state.announce)
@@ -106,7 +107,10 @@ class Opening:
     def accept(self, review: Review) -> None:
         project, old = review.project(), self._state.analysis
         before = old.project.source.origin
-        same_files = before and replace(before, overrides=review.origin.overrides) == review.origin
+        now = replace(
+            review.origin, paths=review.origin.paths[: len(before.paths) if before else 0]
+        )
+        same_files = before and replace(before, overrides=now.overrides) == now  # and maybe more
         self._load(
             project.source.table.name,
             lambda _: _prepare_like(project, old) if same_files else prepare(project),
@@ -159,6 +163,8 @@ class Opening:
         plain = Project(project.source, project.roles, structure=project.structure)
         self._file.opened(plain if origin else project, path)
         self._state.adopt(f"open {project.source.table.name}", prepared)
+        for replaced in self.on_replaced:
+            replaced()
         if paths := (path,) if path else origin.paths if origin else ():
             for listener in self.on_opened:
                 listener(paths)

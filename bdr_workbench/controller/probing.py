@@ -69,8 +69,8 @@ class Probing:
         self.set_selection(Selection.of(table_rows))
 
     def set_selection(self, selection: Selection | None) -> None:
-        """A single selected row is probed too."""
-        if selection and len(selection.table_rows) == 1:
+        """A single selected row is probed too, and so is the first of some pictures."""
+        if selection and (len(selection.table_rows) == 1 or self._shows_pictures):
             self._probe(selection=selection, probed_row=int(selection.table_rows[0]))
         else:
             self._state.look(replace(self._state.analysis.view.gaze, selection=selection))
@@ -88,19 +88,30 @@ class Probing:
         self.select(self._state.analysis.plane.chart.rows_within(window))
 
     def step(self, direction: int, errors_only: bool) -> None:
-        """Probe the next or the previous row, or error of the rule on all features."""
+        """Probe the next or the previous row, or error of the rule on all features.
+
+        Among pictures, it stays within a selection of several.
+        """
         results = self._state.results
         rows, count = results.analysis.rows, len(results.analysis.classes)
         stops = np.arange(len(rows))
         if errors_only and results.whole:
             stops = np.flatnonzero(is_error(rows.labels, results.whole.decisions, count))
+        within = self._state.analysis.view.gaze.selection if self._shows_pictures else None
+        chosen = stops[np.isin(rows.table_rows[stops], within.table_rows if within else ())]
+        stops, within = (chosen, within) if len(chosen) > 1 else (stops, None)
         if not len(stops):
             raise InputError("There is no row that the rule gets wrong.")
         present = probed_row(self._state.analysis)
         place = np.searchsorted(
             stops, -1 if present is None else present, "right" if direction > 0 else "left"
         )
-        self.select(rows.table_rows[stops[[(place - (direction < 0)) % len(stops)]]])
+        row = rows.table_rows[stops[[(place - (direction < 0)) % len(stops)]]]
+        self._probe(selection=within or Selection.of(row), probed_row=int(row[0]))
+
+    @property
+    def _shows_pictures(self) -> bool:
+        return self._state.analysis.view.show == "templates"
 
     def _probe(self, **probe: Any) -> None:
         self._state.look(self._state.analysis.view.gaze.probing(**probe))

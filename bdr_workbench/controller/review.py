@@ -1,7 +1,8 @@
 """An import under review: every guess about the files is open to change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from bdr_workbench.controller.worker import Post, Worker
@@ -57,6 +58,15 @@ class Review:
         """Overrule one guess; None has it guessed again."""
         overrides = replace(self.origin.overrides, **{field: value})
         self.origin = replace(self.origin, overrides=overrides)
+        self._read()
+
+    def add_files(self, paths: Iterable[Path]) -> None:
+        every = dict.fromkeys([*self.origin.paths, *(path.absolute() for path in paths)])
+        label = self.table.column(self.roles.label) if self.table and self.roles else None
+        # With a label of the user's in a column, more files are more rows and not more classes.
+        has_own_label = self._roles_are_chosen and label is not None and not label.is_label
+        overrides = Layout(class_variables=() if has_own_label else None)
+        self.origin = replace(self.origin, paths=tuple(every), overrides=overrides)
         self._read()
 
     def guess_again(self) -> None:

@@ -1,19 +1,23 @@
 """Sorting and filtering the table of rows. Nothing is computed until the table is looked at."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 from bdr_workbench.controller.state import State
+from bdr_workbench.controller.validating import Validating
 from bdr_workbench.controller.worker import Worker
+from bdr_workbench.model.analysis import Analysis
+from bdr_workbench.model.performance import Performance
 from bdr_workbench.model.row_table import Only, Query, RowTable
 
 _QUICK_ROWS = 50_000
 
 
 class RowBrowser:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, validation: Validating) -> None:
         self.query = Query()
         self.sorter = Worker(state.post, state.announce)
-        self._state = state
+        self._state, self._validation = state, validation
         self._rows: RowTable | None = None
         self._asked: object = None
 
@@ -33,16 +37,24 @@ class RowBrowser:
         """The latest table. A large one is built in the background, and announced when it is."""
         results, query = self._state.results, self.query
         selection = self._state.analysis.view.gaze.selection if query.only == "selected" else None
-        if self._asked != (results, query, selection):
-            self._asked = (results, query, selection)
+        held_out = self._held_out(results.analysis)
+        if self._asked != (results, query, selection, held_out):
+            self._asked = (results, query, selection, held_out)
             self.sorter.submit(
                 "Sorting the rows",
-                lambda _: RowTable(results, query, selection),
+                lambda _: RowTable(results, query, selection, held_out),
                 self._built,
                 self._state.report,
                 at_once=len(results.analysis.rows) <= _QUICK_ROWS,
             )
         return self._rows
+
+    def _held_out(self, analysis: Analysis) -> Performance | None:
+        """The validation, if it refitted this very rule for the rows that are listed."""
+        found = self._validation.performance
+        rule = attrgetter("fitted", "project.priors", "loss", "split")
+        is_same = found and rule(found.analysis) == rule(analysis)
+        return found if found and is_same and found.plan.refits else None
 
     def _ask(self, query: Query) -> None:
         self.query = query

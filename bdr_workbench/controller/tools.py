@@ -28,6 +28,11 @@ class Tools:
         classes = self._state.analysis.data.listed_classes
         return self.held.class_name if self.held.class_name in classes else classes[0]
 
+    def put_down(self) -> None:
+        """A brush left in the hand would paint on data that has just been opened."""
+        if self.held.tool == "paint":
+            self.take(tool="probe", brush="brush")
+
     def take(self, **changes: Any) -> None:
         if (held := replace(self.held, **changes)) != self.held:
             self.held = held

@@ -6,6 +6,7 @@ from typing import Any
 
 from bdr_workbench.controller.comparing import Comparing
 from bdr_workbench.controller.latest import Latest
+from bdr_workbench.controller.probing import Probing
 from bdr_workbench.controller.state import State
 from bdr_workbench.errors import InputError
 from bdr_workbench.model.folds import Plan, plan_of, with_fold_by
@@ -21,7 +22,7 @@ from bdr_workbench.model.performance import (
 )
 from bdr_workbench.model.scoreboard import Section, model_section, scoreboard
 from bdr_workbench.model.tallies import Tally
-from bdr_workbench.model.view import Point, Selection
+from bdr_workbench.model.view import Point
 from bdr_workbench.phrases import listed
 from bdr_workbench.progress import Progress
 from bdr_workbench.scenes.performance_views import PERFORMANCE_VIEWS
@@ -38,8 +39,8 @@ _OF_THE_MODEL = ("learning-curve", "model-confusion")  # these need the model's 
 
 
 class Validating:
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, probe: Probing) -> None:
+        self._state, self._probe = state, probe
         self.plot = "roc"
         self.compare = Comparing(state)
         self._headline = Latest[Performance](state, "Validating")
@@ -49,6 +50,7 @@ class Validating:
         own = self._headline, self._model, self._board, self._figure
         self.workers = (*self.compare.workers, *(each.worker for each in own))
         self._waited_for: object = None
+        self._modelled = state.project.fit_request
         self._model_work: object = None  # the kind of work that the last exact model risk took
 
     def set(self, name: str, **changes: Any) -> None:
@@ -91,6 +93,9 @@ class Validating:
     def model(self) -> Latest[tuple[ModelRisk | None, Section]]:
         """It comes after the held-out figures, because its first use imports a large library."""
         analysis, latest = self._state.analysis, self._model
+        if not analysis.fitted.request.has_classes_of(self._modelled):
+            latest.forget()  # a figure that lags may be shown, but never one of other data
+        self._modelled = analysis.fitted.request
         if self._headline.is_about(self._subject):
             fitted, loss = analysis.fitted, analysis.loss
             shape = (fitted.settings, analysis.data.sample.points.shape, analysis.cases.size)
@@ -150,8 +155,7 @@ class Validating:
         if tally.analysis.data is state.analysis.data and not state.fit_pending:
             if tally.analysis.split != state.analysis.split:
                 state.edit("rows shown", replace(state.project, judged=tally.analysis.split))
-            selection = Selection.of(tally.table_rows(truth, action))
-            state.look(replace(state.analysis.view.gaze, selection=selection))
+            self._probe.select(tally.table_rows(truth, action))
 
     def move_operating_point(self, place: Point, gesture: object = None) -> None:
         """Set the cost of a miss so that the rule works as near to a place as it can."""

@@ -84,6 +84,8 @@ def choose_plans(
     test_features = _pick(given.test_feature_variables, variables)
     test_labels = _pick([given.test_label_variable or ""], variables)
     classes = _pick(given.class_variables, variables)
+    if both := [v.name for v in test_features if v in features + classes]:
+        raise InputError(f"{listed(both)} cannot give both training and test rows. Choose one use.")
     pool = [v for v in dict.fromkeys(pool + labels) if v not in test_features + test_labels]
     if classes:
         training = plan_classes(classes, findings)

@@ -76,6 +76,6 @@ def adjusted(
         if edit.parameter == "mean":
             means[index, estimate.informative] = edit.values[0]
         else:
-            owner, matrix = edit.owner or "all classes", np.array(edit.values)
+            owner, matrix = edit.owner, np.array(edit.values)
             covariances[index % len(covariances)] = checked_covariance(SHAPES[model], owner, matrix)
     return replace(estimate, means=means, covariances=tuple(covariances))

@@ -36,10 +36,11 @@ class Ghost:
 
     def risk(self, priors: Floats, loss: LossMatrix) -> float | None:
         """Under another loss, if that still has the ghost's classes and actions."""
-        if self.classes != loss.classes or not set(self.actions) <= set(loss.actions):
+        if set(self.classes) != set(loss.classes) or not set(self.actions) <= set(loss.actions):
             return None
         columns = [loss.actions.index(action) for action in self.actions]
-        return expected_loss(np.array(self.rates), priors, loss.values[:, columns])
+        rates = np.array(self.rates)[list(map(self.classes.index, loss.classes))]
+        return expected_loss(rates, priors, loss.values[:, columns])
 
 
 @dataclass(frozen=True)

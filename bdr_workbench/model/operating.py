@@ -32,6 +32,11 @@ def loss_at(performance: Performance, point: int) -> Floats:
     loss, positive = _without_misses(performance), performance.positive
     if np.isinf(right := loss[positive, positive]):
         raise InputError("The right decision has an infinite loss. Make it finite first.")
+    if (loss[:, positive] != performance.analysis.loss.values[:, positive]).any():
+        raise InputError(
+            "The point is set by the cost of a miss against that of a false alarm. Make each false "
+            "alarm cost a finite amount more than being right."
+        )
     loss[positive, : len(loss)] = right + path_of(performance).miss_cost_for(point)
     loss[positive, positive] = right
     return loss

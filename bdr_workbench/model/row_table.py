@@ -10,12 +10,13 @@ from bdr_workbench.arrays import Booleans, Floats, Integers
 from bdr_workbench.datasets import Column
 from bdr_workbench.model.analysis import Analysis, Results
 from bdr_workbench.model.numbers import exact_number, number_from_log, short_number
+from bdr_workbench.model.performance import Performance
 from bdr_workbench.model.view import Selection
 from bdr_workbench.phrases import counted
 from bdr_workbench.theory.rule import conditional_risk, posterior
 from bdr_workbench.theory.scores import is_error
 
-Only = Literal["all", "errors", "selected"]
+Only = Literal["all", "errors", "held-out errors", "selected"]
 ROW, TRUTH, DECISION, RISK, FIRST_POSTERIOR = range(5)
 _BLOCK = 32768
 
@@ -28,9 +29,15 @@ class Query:
 
 
 class RowTable:
-    """Decisions are those of the rule on all features."""
+    """Decisions are those of the rule on all features, beside any that differ when held out."""
 
-    def __init__(self, results: Results, query: Query, selection: Selection | None) -> None:
+    def __init__(
+        self,
+        results: Results,
+        query: Query,
+        selection: Selection | None,
+        performance: Performance | None = None,
+    ) -> None:
         analysis = self._analysis = results.analysis
         self._rows = analysis.rows
         self._decisions = results.whole.decisions if results.whole else np.empty(0, dtype=np.int16)
@@ -45,6 +52,16 @@ class RowTable:
         )
         self.query = query if query.column < len(self.titles) else Query(only=query.only)
         self._wrong: Booleans = is_error(self._rows.labels, self._decisions, len(analysis.classes))
+        self._held_out = self._decisions.copy()
+        self._wrong_held_out = np.zeros_like(self._wrong)
+        if performance:
+            judged, decided = performance.trial.cases, performance.decisions
+            self._held_out[judged] = decided
+            self._wrong_held_out[judged] = is_error(
+                performance.labels, decided, len(analysis.classes)
+            )
+        self.is_validated = performance is not None
+        self._has_held_out = bool((self._held_out != self._decisions).any())
         self._order = self._sorted(self._filtered(selection))
         self._figures_of = lru_cache(maxsize=256)(
             lambda index: self._figures(np.array([index]))[:, 0]
@@ -57,7 +74,10 @@ class RowTable:
     def summary(self) -> str:
         rows = counted(len(self._rows), self._analysis.case_noun)
         shown = rows if len(self) == len(self._rows) else f"{len(self):,} of {rows}"
-        return f"{shown}, by the rule on all features"
+        return (
+            f"{shown}, by the rule on all features"
+            + "; held-out decisions in brackets" * self._has_held_out
+        )
 
     def table_row(self, place: int) -> int:
         return int(self._rows.table_rows[self._order[place]])
@@ -81,7 +101,8 @@ class RowTable:
         if column == TRUTH:
             return analysis.true_classes[self._rows.labels[index]], ""
         if column == DECISION:
-            return analysis.loss.actions[self._decisions[index]], ""
+            own, held = (analysis.loss.actions[d[index]] for d in (self._decisions, self._held_out))
+            return (own, "") if own == held else (f"{own} ({held})", own)
         if column >= self._first_data:
             source = self._columns[column - self._first_data]
             exact = source.text(self._places[index])
@@ -97,7 +118,8 @@ class RowTable:
         if column == ROW:
             return str(self._rows.table_rows.max(initial=0) + 1)
         if column in (TRUTH, DECISION):
-            return max(self._analysis.true_classes + self._analysis.loss.actions, key=len) + " "
+            name = max(self._analysis.true_classes + self._analysis.loss.actions, key=len)
+            return f"{name} ({name})" if column == DECISION and self._has_held_out else f"{name} "
         return self.text(0, column)[0] if column >= self._first_data and len(self) else "0.00e−000"
 
     def _figures(self, indices: Integers) -> Floats:
@@ -109,6 +131,8 @@ class RowTable:
     def _filtered(self, selection: Selection | None) -> Integers:
         if self.query.only == "errors":
             return np.flatnonzero(self._wrong)
+        if self.query.only == "held-out errors":
+            return np.flatnonzero(self._wrong_held_out)
         if self.query.only == "selected":
             chosen = selection.table_rows if selection else np.arange(0)
             return np.flatnonzero(np.isin(self._rows.table_rows, chosen))

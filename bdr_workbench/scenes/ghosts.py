@@ -8,6 +8,7 @@ from bdr_workbench.arrays import Floats
 from bdr_workbench.model.analysis import Analysis
 from bdr_workbench.model.marks import Ghost, as_matrix, expected_loss
 from bdr_workbench.model.numbers import short_number
+from bdr_workbench.model.painting import MOST_PAINTED
 from bdr_workbench.model.plane import pixel_grid
 from bdr_workbench.model.view import Range
 from bdr_workbench.scenes.parts import upright
@@ -44,8 +45,11 @@ def _rows_mark(analysis: Analysis) -> int:
     chart = analysis.plane.chart
 
     def mark() -> int:
-        drawn = np.column_stack([chart.drawn_positions, chart.rows.labels[chart.drawn]])
-        return zlib.crc32(drawn.tobytes(), len(chart.rows))
+        some = slice(None, None, len(chart.rows) // MOST_PAINTED + 1)
+        # The table's own codes, which no order of the classes changes.
+        labels = analysis.data.table.column(analysis.dataset.label).values
+        rows = np.column_stack([chart.coordinates[some], labels[chart.rows.table_rows[some]]])
+        return zlib.crc32(rows.tobytes(), len(chart.rows))
 
     return chart.memo.get("mark", None, mark)
 

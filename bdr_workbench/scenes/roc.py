@@ -104,8 +104,9 @@ def threshold_scene(analysis: Analysis, canvas: Canvas) -> Scene:
 
 
 def _stakes(performance: Performance) -> Stakes | None:
-    """They price the rule's point only if whatever it does not call positive is a miss."""
-    return None if performance.analysis.loss.extra_actions else performance.stakes
+    """They price the rule's point only with finite losses, and if each other decision is a miss."""
+    loss = performance.analysis.loss
+    return None if loss.extra_actions or np.isinf(loss.values).any() else performance.stakes
 
 
 def _caption(performance: Performance, reading: str) -> str:

@@ -71,7 +71,7 @@ class ClassTable(QTableWidget):
             belief = "posterior" if problem and problem.kind == "posterior" else "prior"
             self.setHorizontalHeaderLabels(["class", "n", "", belief])
             self.setColumnWidth(
-                PRIOR, self.fontMetrics().horizontalAdvance(max("0.0000", belief, key=len)) + 12
+                PRIOR, self.fontMetrics().horizontalAdvance(max("0.00000", belief, key=len)) + 12
             )
             for row, look in enumerate(looks(analysis, self.names, theme)):
                 used, name = look.name in analysis.classes, self._item(row, NAME)

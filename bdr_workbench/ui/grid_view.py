@@ -278,6 +278,9 @@ class GridView(QTableView):
         grid, metrics = self.grid, self.fontMetrics()
         rows, columns = grid.shape
         narrowest = max(self._narrowest, metrics.horizontalAdvance("0" * grid.digits) + 4)
+        names = [each.name for each in grid.columns if isinstance(each, Look)]
+        if names and max(map(len, names)) <= 2:  # a letter is worth its room; a cut word is not
+            narrowest = max(narrowest, _MARKER + 3 + max(map(metrics.horizontalAdvance, names)))
         if not isinstance(grid.rows, int):
             widths = [
                 metrics.horizontalAdvance(name_of(each)) + (8 if isinstance(each, str) else 22)

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QMenu,
@@ -74,15 +75,11 @@ class _Ticks(QListWidget):
 
 
 class ImportDialog(QDialog):
-    files_added = Signal(list)  # all the files to read instead
-
     def __init__(self, parent: QWidget, review: Review, theme: Theme) -> None:
         super().__init__(parent)
         self.review, self._theme = review, theme
         self.setObjectName("importDialog")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        names = ", ".join(path.name for path in review.origin.paths) or "the pasted table"
-        self.setWindowTitle(f"Import {names}")
         self._fields: dict[str, Choice | _Ticks] = {}
         self._form = QFormLayout(
             rowWrapPolicy=QFormLayout.RowWrapPolicy.WrapAllRows, verticalSpacing=3
@@ -90,8 +87,19 @@ class ImportDialog(QDialog):
         self._label = Choice(lambda name: self._attempt(review.set_role, name, "label"))
         described(self._label, "Label", "The column that holds each row's class", "importLabel")
         self._form.addRow(Label("Label"), self._label)
+        self._markers = described(
+            QLineEdit(placeholderText="such as -999"),
+            "Also missing",
+            "Values that stand for a missing one, between spaces",
+            "importMarkers",
+        )
+        self._markers.editingFinished.connect(self._markers_typed)
         choices = QWidget()
-        choices.setLayout(column(heading("How to read it"), self._form, None))
+        choices.setLayout(
+            column(
+                heading("How to read it"), self._form, Label("Also missing"), self._markers, None
+            )
+        )
         choices.setContentsMargins(0, 6, 6, 0)
         side = scroll_area(choices)
         side.setFixedWidth(250)
@@ -128,7 +136,7 @@ class ImportDialog(QDialog):
             described(
                 more, "Add a file", "Read labels or more rows from another file", "importMore"
             )
-            more.clicked.connect(lambda: choose_files(self, "Add a file", self._add_files))
+            more.clicked.connect(lambda: choose_files(self, "Add a file", review.add_files))
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
         layout = column(
@@ -145,12 +153,23 @@ class ImportDialog(QDialog):
         self.finished.connect(lambda _: review.close())
         self._refresh()
 
-    def _add_files(self, paths: list[Path]) -> None:
-        self.reject()
-        self.files_added.emit(list(dict.fromkeys([*self.review.origin.paths, *paths])))
+    def _markers_typed(self) -> None:
+        if self._markers.isModified():
+            self._markers.setModified(False)
+            self._attempt(
+                self.review.set_layout, "missing", (*self._markers.text().split(),) or None
+            )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in the field applies it, and does not also open the data unseen."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter and self.focusWidget() is self._markers):
+            super().keyPressEvent(event)
 
     def _refresh(self) -> None:
         review = self.review
+        names = ", ".join(path.name for path in review.origin.paths) or "the pasted table"
+        self.setWindowTitle(f"Import {names}")
         self._buttons.button(_BUTTON.Open).setEnabled(review.can_open)
         if activity := review.reader.activity:
             done = f" {activity.fraction:.0%}" if activity.fraction else ""
@@ -162,6 +181,7 @@ class ImportDialog(QDialog):
         labels = datasets.label_candidates(review.table) if review.table else []
         label = review.roles.label if review.roles and review.table else None
         self._label.offer([(name, name) for name in dict.fromkeys([*labels, label]) if name], label)
+        self._markers.setText(" ".join(review.origin.overrides.missing or ()))
         self._show_choices()
         parts = [(place, preview.name) for place, preview in enumerate(review.previews)]
         self._part.offer(parts, min(self._part.currentData() or 0, len(parts) - 1))

@@ -187,7 +187,6 @@ class MainWindow(QMainWindow):
     def _review(self, review: Review) -> None:
         dialog = ImportDialog(self, review, self.theme)
         dialog.accepted.connect(lambda: self.attempt(self.controller.open.accept, review))
-        dialog.files_added.connect(self.open_files)
         dialog.open()
 
     def _make_status_bar(self) -> None:

@@ -45,6 +45,9 @@ def _prior_modes(project: Project) -> list[tuple[str, str]]:
     return [("sample", "In the long run")] * is_offered + modes
 
 
+_RESTING = "What was set by hand for other features, classes or models waits for them."
+
+
 class ParameterPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "parameterPanel")
@@ -155,7 +158,8 @@ class ParameterPanel(Panel):
         self._priors_title.setText(
             "Posterior" if problem and problem.kind == "posterior" else "Priors"
         )
-        self._notes.say(" ".join(fitted.density.notes), most=300)
+        rests = len(fitted.by_hand) < len(fitted.request.by_hand)
+        self._notes.say(" ".join([*[_RESTING] * rests, *fitted.density.notes]), most=300)
 
     def _show_owner(self, chosen: str) -> None:
         analysis, name = self.controller.analysis, shortened(chosen, 30)

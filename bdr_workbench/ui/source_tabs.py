@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar
 from bdr_workbench.controller import Controller
 from bdr_workbench.ui.dataset_panel import DatasetPanel
 from bdr_workbench.ui.notes_panel import NotesPanel
-from bdr_workbench.ui.widgets import Panel, column, described, row
+from bdr_workbench.ui.widgets import Panel, column, described, row, tip
+
+_NO_FILES = "This project holds its data as it was read. Open the files to read them again."
 
 
 class SourceTabs(Panel):
@@ -33,7 +35,10 @@ class SourceTabs(Panel):
                 self._tabs.setCurrentIndex(notes)
             self._tabs.setTabText(0, "Problem" if project.problem else "Data")
             self._data.setVisible(not notes)
-            self._data.review_button.setVisible(not notes and project.source.origin is not None)
+            review, origin = self._data.review_button, project.source.origin
+            review.setVisible(not notes and bool(origin or project.source.assumptions))
+            review.setEnabled(origin is not None)
+            review.setToolTip(tip(review.accessibleDescription() if origin else _NO_FILES))
             self._notes.setVisible(notes)
             self._notes.edit_button.setVisible(notes)
             policy = QSizePolicy.Policy.Expanding if notes else QSizePolicy.Policy.Maximum

@@ -12,7 +12,12 @@ from bdr_workbench.ui.grid_view import Cell, Grid, GridView
 from bdr_workbench.ui.theme import chrome
 from bdr_workbench.ui.widgets import Choice, Label, Page, column, described, row
 
-_FILTERS = (("all", "All rows"), ("errors", "Errors only"), ("selected", "Selected rows"))
+_FILTERS = {
+    "all": "All rows",
+    "errors": "Errors only",
+    "held-out errors": "Held-out errors",
+    "selected": "Selected rows",
+}
 
 
 class TableTab(Page):
@@ -50,7 +55,11 @@ class TableTab(Page):
         pending = browser.pending
         if not self.differs("rows", rows, selection, self.theme, pending):
             return
-        self._filter.offer(_FILTERS, browser.query.only)
+        only = browser.query.only
+        idle = (
+            None if only == "held-out errors" or (rows and rows.is_validated) else "held-out errors"
+        )
+        self._filter.offer([each for each in _FILTERS.items() if each[0] != idle], only)
         if rows is None:
             self._summary.setText("updating…")
             return
@@ -58,7 +67,7 @@ class TableTab(Page):
         self._sort.offer(list(enumerate(rows.titles)), browser.query.column)
         self._summary.setText(" " + rows.summary + " · updating…" * pending)
         self.view.show_grid(self._grid(rows, selection))
-        if old is None or old.titles != rows.titles:
+        if self.differs("columns", rows.titles, rows.widest_text(DECISION)):
             self._size_columns(rows)
         if selection is not self._own_selection or old is not rows:
             with QSignalBlocker(self.view.selectionModel()):

@@ -99,3 +99,35 @@ def test_a_new_label_starts_with_its_own_loss(controller, write):
     controller.data.set_label("shape")
     assert controller.analysis.loss.classes == ("flat", "round")
     assert controller.analysis.loss.cells == ((0, 1), (1, 0))
+
+
+@pytest.fixture
+def halves(controller, tmp_path):
+    """The first of two like files is open, with a loss, and under review."""
+    for name in "ab":
+        lines = [f"{n + 0.5},{n * 7 % 5 + 0.5},{['cod', 'eel'][n % 2]}" for n in range(30)]
+        (tmp_path / f"{name}.csv").write_text("\n".join(["u,v,fish", *lines]))
+    reviews = []
+    controller.open.on_review.append(reviews.append)
+    controller.open.files([tmp_path / "a.csv"], ask=False)
+    controller.loss.type_cell(1, 0, "5")
+    controller.open.review()
+    reviews[0].add_files([tmp_path / "b.csv"])
+    return reviews[0]
+
+
+def test_a_file_added_in_the_review_keeps_the_label_and_the_loss(controller, halves):
+    controller.open.accept(halves)
+    assert (len(controller.analysis.rows), controller.analysis.loss.cells[1][0]) == (60, 5)
+
+
+def test_no_file_gives_both_training_and_test_rows(halves):
+    halves.set_layout("feature_variables", ("a.csv", "b.csv"))
+    halves.set_layout("test_feature_variables", ("b.csv",))
+    assert "both training and test rows" in halves.problem and not halves.can_open
+
+
+def test_opening_other_data_puts_the_brush_down(controller):
+    controller.tools.take(tool="paint")
+    controller.open.example("wine")
+    assert controller.tools.held.tool == "probe"

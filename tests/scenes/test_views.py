@@ -6,6 +6,7 @@ from scipy.stats import multivariate_normal
 
 from bdr_workbench.model.explanation import explain
 from bdr_workbench.model.lessons import lessons
+from bdr_workbench.model.tallies import tallies
 from bdr_workbench.model.templates import match_of
 from bdr_workbench.scenes.belief import CORNERS
 from bdr_workbench.scenes.parts import tints
@@ -173,3 +174,16 @@ def test_the_probe_explains_the_row_that_the_templates_show(controller):
     why = explain(controller.analysis)
     assert why.decision == controller.results.whole.decisions[match_of(controller.analysis).row]
     assert why.subject.endswith("all 64 features")
+
+
+def test_the_templates_step_through_the_rows_of_a_confusion_cell(controller):
+    controller.open.lesson("templates")
+    tally = tallies(controller.results, None)["headline"]
+    wrong = tally.scores.confusion * (1 - np.eye(10))
+    cell = np.unravel_index(wrong.argmax(), wrong.shape)
+    controller.validation.select_cell(tally, *cell)
+    shown = []
+    for _ in tally.table_rows(*cell):
+        shown.append(controller.analysis.rows.table_rows[match_of(controller.analysis).row])
+        controller.probe.step(1, errors_only=True)
+    assert shown == list(tally.table_rows(*cell)) and len(shown) > 1

@@ -221,5 +221,9 @@ def test_a_forgotten_file_of_labels_can_be_added_in_the_import_view(start, tmp_p
     user.settle()
     user.click("importMore", QPoint(9, 9))
     user.answer_dialog(tmp_path / "label.mat")
+    dialog = user["importDialog"]
+    user.qtbot.waitUntil(lambda: dialog.review.can_open, timeout=60_000)
+    dialog.accept()
+    user.settle()
     assert user.analysis.classes == ("0", "1", "2")
     assert len(user.analysis.dataset.features) == 3

@@ -264,7 +264,11 @@ def test_a_sweep_keeps_its_range_and_its_slider_stands_at_the_loss(user):
 def test_a_ghost_has_a_present_risk_only_on_the_rows_that_it_was_pinned_on(user):
     user.pick("ghosts", "Pin")
     user.controller.loss.type_cell(2, 1, "20")
-    assert "at the present loss" in user["caption"].text()
+    caption = user["caption"].text()
+    assert "at the present loss and priors it is 0.273" in caption  # (1 + 2 × 20) / 150
+    user.controller.classes.move("virginica", 0)
+    user.settle()
+    assert user["caption"].text() == caption
     user.controller.paint.stroke((3.0, 2.0), np.full(2, 0.01)).move(np.zeros(2))
     user.settle()
     assert "the rows have changed" in user["caption"].text()

@@ -194,3 +194,18 @@ def test_an_edited_model_is_scored_as_it_stands_and_says_so(user):
     assert user["errorLabel"].text().startswith(f"{user.controller.results.whole.scores.errors} of")
     assert "set by hand" in user["compareMessage"].text()
     assert not user["compare"].isEnabled()
+
+
+def test_the_model_risk_of_other_data_is_never_shown(user):
+    assert "…" not in user["modelRiskLabel"].text()
+    user.controller.open.example("wine")
+    assert user["modelRiskLabel"].text() == "Risk … if the model is true"
+
+
+def test_a_drag_never_makes_an_infinite_false_alarm_finite(analyst):
+    analyst.controller.loss.type_cell(0, 1, "inf")
+    analyst.settle()
+    plot = analyst["performancePlot"]
+    analyst.drag(plot.viewport(), place(analyst, (0.5, 0.9)), place(analyst, (0.6, 0.95)))
+    assert analyst.analysis.loss.cells == ((0, np.inf), (1, 0))
+    assert "equal cost" not in [key.text for key in plot.shown.legend]

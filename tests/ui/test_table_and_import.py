@@ -101,3 +101,26 @@ def test_a_table_opens_from_the_clipboard(user, iris_file):
     user.trigger("paste")
     assert "Pasted table" in user.window.windowTitle()
     assert user["trainingLabel"].text() == "0.02 on training rows"
+
+
+def test_the_table_lists_the_errors_that_the_result_counts(user):
+    user.controller.validation.set("validation", method="leave-one-out")
+    show_tab(user, "Table")
+    user.choose("rowFilter", "held-out errors")
+    rows = user.cells("rowTable")
+    assert [row[0] for row in rows] == ["69", "71", "84", "134"]  # as R's qda(CV=TRUE) has them
+    assert rows[0][2] == "versicolor (virginica)"
+
+
+def test_a_number_can_be_named_as_the_missing_marker(start, write):
+    lines = [f"{n + 0.5},{'ab'[n % 2]}" for n in range(20)]
+    user = start(write("\n".join(["x,class", *lines, "-999,a"])))
+    user.click("reviewImport")
+    settle_review(user)
+    user["importMarkers"].setFocus()
+    user.qtbot.keyClicks(user["importMarkers"], "-999")
+    user.qtbot.keyClick(user["importMarkers"], Qt.Key.Key_Return)
+    settle_review(user)
+    user.qtbot.mouseClick(open_button(user), Qt.MouseButton.LeftButton)
+    user.settle()
+    assert np.isnan(user.analysis.dataset.X[-1, 0])

@@ -162,8 +162,9 @@ def _build(shape: Shape, description: Sample, tables: Tables) -> Gaussians:
     )
 
 
-def checked_covariance(shape: Shape, name: str, matrix: Floats) -> Covariance:
-    subject, variances = f"The covariance of {quoted(name)}", np.diagonal(matrix)
+def checked_covariance(shape: Shape, name: str | None, matrix: Floats) -> Covariance:
+    subject = "The shared covariance" if name is None else f"The covariance of {quoted(name)}"
+    variances = np.diagonal(matrix)
     if not (variances > 0).all():
         raise InputError(f"{subject} is not positive definite. Make each variance more than 0.")
     if not np.allclose(matrix, matrix.T, rtol=1e-9, atol=0):
