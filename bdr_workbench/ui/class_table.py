@@ -43,7 +43,7 @@ class ClassTable(QTableWidget):
         self.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        self.setColumnWidth(SLIDER, 68)
+        self.setColumnWidth(SLIDER, 60)
         self.setIconSize(QSize(14, 14))
         self.setShowGrid(False)
         self.setWordWrap(False)
