@@ -14,7 +14,7 @@ class DataEdits:
         self._state = state
 
     def set_label(self, name: str) -> None:
-        """Going back to a label brings back its features, classes, priors and loss."""
+        """Going back to a label brings back its features, model, priors and loss."""
         project = self._state.project
         changed = project.with_roles(project.roles.with_label(project.source.table, name))
         past = (step.project for step in reversed(self._state.history.past))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from bdr_workbench.controller.review import Review
@@ -151,7 +152,7 @@ class Opening:
         self._state.announce()
         if isinstance(outcome, Review):
             self._offer(outcome)
-        elif continues:
+        elif continues and _has_classes_of(outcome.analysis, self._state.analysis):
             self._adopt(outcome, path)
         else:
             self.when_safe(partial(self._adopt, outcome, path))
@@ -184,6 +185,12 @@ def _prepare_file(path: Path, progress: Progress) -> Results:
     return prepare(read_project(path))
 
 
+def _has_classes_of(new: Analysis, old: Analysis) -> bool:
+    """Whether the choices made for the old reading apply to the new one."""
+    subject = attrgetter("project.roles.label", "data.whole.class_names")
+    return bool(subject(new) == subject(old))
+
+
 def _prepare_like(project: Project, old: Analysis) -> Results:
     """Prepare a new reading of the same data, keeping the user's choices where they still apply."""
     same_label = project.roles.label == old.project.roles.label
@@ -194,7 +201,7 @@ def _prepare_like(project: Project, old: Analysis) -> Results:
             project, structure=old.project.structure, classes=names, validation=validation
         )
     fresh = prepare(project)
-    if not same_label or fresh.analysis.data.whole.class_names != old.data.whole.class_names:
+    if not _has_classes_of(fresh.analysis, old):
         return prepare(
             replace(fresh.analysis.project, notes=old.project.notes), fresh.analysis.fitted
         )

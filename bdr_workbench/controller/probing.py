@@ -70,7 +70,7 @@ class Probing:
 
     def set_selection(self, selection: Selection | None) -> None:
         """A single selected row is probed too, and so is the first of some pictures."""
-        if selection and (len(selection.table_rows) == 1 or self._shows_pictures):
+        if selection and (len(selection.table_rows) == 1 or self._state.analysis.pictures_a_row):
             self._probe(selection=selection, probed_row=int(selection.table_rows[0]))
         else:
             self._state.look(replace(self._state.analysis.view.gaze, selection=selection))
@@ -97,21 +97,18 @@ class Probing:
         stops = np.arange(len(rows))
         if errors_only and results.whole:
             stops = np.flatnonzero(is_error(rows.labels, results.whole.decisions, count))
-        within = self._state.analysis.view.gaze.selection if self._shows_pictures else None
+        analysis = self._state.analysis
+        within = analysis.view.gaze.selection if analysis.pictures_a_row else None
         chosen = stops[np.isin(rows.table_rows[stops], within.table_rows if within else ())]
         stops, within = (chosen, within) if len(chosen) > 1 else (stops, None)
         if not len(stops):
             raise InputError("There is no row that the rule gets wrong.")
-        present = probed_row(self._state.analysis)
+        present = probed_row(analysis)
         place = np.searchsorted(
             stops, -1 if present is None else present, "right" if direction > 0 else "left"
         )
         row = rows.table_rows[stops[[(place - (direction < 0)) % len(stops)]]]
         self._probe(selection=within or Selection.of(row), probed_row=int(row[0]))
-
-    @property
-    def _shows_pictures(self) -> bool:
-        return self._state.analysis.view.show == "templates"
 
     def _probe(self, **probe: Any) -> None:
         self._state.look(self._state.analysis.view.gaze.probing(**probe))

@@ -20,8 +20,10 @@ from bdr_workbench.errors import InputError
 from bdr_workbench.model.data import Data
 from bdr_workbench.model.project import Project
 from bdr_workbench.model.source import Origin
-from bdr_workbench.phrases import counted
+from bdr_workbench.phrases import counted, listed
 from bdr_workbench.progress import Progress
+
+_WAYS_TO_READ = ("separator", "decimal", "header_row", "sheet", "missing", "merge_spellings")
 
 
 class Review:
@@ -62,10 +64,13 @@ class Review:
 
     def add_files(self, paths: Iterable[Path]) -> None:
         every = dict.fromkeys([*self.origin.paths, *(path.absolute() for path in paths)])
+        if tested := [path.name for path in every if path in self.origin.test_paths]:
+            raise InputError(f"{listed(tested)} gives the test rows, so it cannot be fitted too.")
         label = self.table.column(self.roles.label) if self.table and self.roles else None
         # With a label of the user's in a column, more files are more rows and not more classes.
         has_own_label = self._roles_are_chosen and label is not None and not label.is_label
-        overrides = Layout(class_variables=() if has_own_label else None)
+        kept = {name: getattr(self.origin.overrides, name) for name in _WAYS_TO_READ}
+        overrides = Layout(**kept, class_variables=() if has_own_label else None)
         self.origin = replace(self.origin, paths=tuple(every), overrides=overrides)
         self._read()
 

@@ -23,7 +23,11 @@ class RowBrowser:
 
     @property
     def pending(self) -> bool:
-        return bool(self.sorter.activity) or self._state.results_pending
+        return bool(self.sorter.activity) or self._state.results_pending or self._awaits_folds
+
+    @property
+    def _awaits_folds(self) -> bool:
+        return self.query.only == "held-out errors" and self._validation.headline().pending
 
     def set_filter(self, only: Only) -> None:
         self._ask(replace(self.query, only=only))
@@ -37,6 +41,8 @@ class RowBrowser:
         """The latest table. A large one is built in the background, and announced when it is."""
         results, query = self._state.results, self.query
         selection = self._state.analysis.view.gaze.selection if query.only == "selected" else None
+        if self._awaits_folds and self._rows is not None and self._rows.query == query:
+            return self._rows
         held_out = self._held_out(results.analysis)
         if self._asked != (results, query, selection, held_out):
             self._asked = (results, query, selection, held_out)

@@ -23,9 +23,7 @@ class Sheet:
         why = explain(analysis)
         seen = why.observation
         probed = chosen = self._memo.get("probed", seen, lambda: Evidence.of(seen))
-        if analysis.view.gaze.all_features and len(probed.features) < len(
-            analysis.dataset.features
-        ):
+        if analysis.explains_all_features and len(probed.features) < len(analysis.dataset.features):
             chosen = self._memo.get("all", analysis.fitted, lambda: Evidence.unprobed(analysis))
         now, problem = Situation(analysis, why, probed, chosen), analysis.project.problem
         if problem and problem.kind == "posterior":

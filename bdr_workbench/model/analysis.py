@@ -123,13 +123,21 @@ class Analysis:
     def view(self) -> View:
         """The project's view, with its axes and its kind of plane settled."""
         view, features = self.project.view, self.data.sample.features
-        if view.show == "templates":  # a picture is decided by all its pixels
-            view = replace(view, gaze=replace(view.gaze, all_features=True))
         if view.plane in DERIVED_AXES and not self.plane_objection(view.plane):
             return view.on_axes(DERIVED_AXES[view.plane])
         usable = view.axes and set(view.axes) <= set(features)
         view = view.of_features(view.axes if usable else self.data.best_axes)
         return view if len(view.axes) < len(features) else replace(view, plane="alone")
+
+    @property
+    def pictures_a_row(self) -> bool:
+        """The templates always show some row, and the probe explains it by all its pixels."""
+        is_chosen = self.view.show == "templates"
+        return is_chosen and self.dataset.image_shape is not None and len(self.rows) > 0
+
+    @property
+    def explains_all_features(self) -> bool:
+        return self.view.gaze.all_features or self.pictures_a_row
 
     def plane_objection(self, kind: PlaneKind) -> str | None:
         if kind in DERIVED_AXES and len(varying_numbers(self.data.sample)) < 2:

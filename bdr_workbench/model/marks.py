@@ -25,7 +25,7 @@ class Ghost:
     actions: tuple[str, ...] = ()
     rates: Matrix = ()  # P(action | class)
     basis: str = ""  # what the rates were measured on
-    rows_mark: int = 0  # tells whether the rows on show are still those
+    rows_mark: int = 0  # tells whether the rows on show are still those; 0 for no rows
 
     def __post_init__(self) -> None:
         size = len(self.axes)

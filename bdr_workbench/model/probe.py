@@ -43,23 +43,19 @@ def probe_inputs(analysis: Analysis) -> tuple[object, ...]:
     """All that the probed observation depends on."""
     gaze = analysis.view.gaze
     place = (gaze.probe, gaze.probed_row, gaze.probed_values, gaze.observations)
-    return (*analysis.plane_inputs, *place, gaze.all_features, _shows_a_row(analysis))
+    return (*analysis.plane_inputs, *place, gaze.all_features, analysis.pictures_a_row)
 
 
 def probed_row(analysis: Analysis) -> int | None:
     """The probed row's index among the judged cases, if it is one of them."""
-    wanted, unpicked = analysis.view.gaze.probed_row, 0 if _shows_a_row(analysis) else None
+    gaze = analysis.view.gaze
+    wanted = gaze.probed_row
+    unpicked = 0 if analysis.pictures_a_row and not gaze.probed_values else None
     if wanted is None:
         return unpicked
     index = int(np.searchsorted(analysis.rows.table_rows, wanted))
     found = index < len(analysis.rows) and analysis.rows.table_rows[index] == wanted
     return index if found else unpicked
-
-
-def _shows_a_row(analysis: Analysis) -> bool:
-    """The templates always picture some row, and the probe explains that one."""
-    is_chosen = analysis.view.show == "templates"
-    return is_chosen and analysis.dataset.image_shape is not None and len(analysis.rows) > 0
 
 
 def is_placed(analysis: Analysis) -> bool:
@@ -125,7 +121,7 @@ def _observe(analysis: Analysis) -> Observation:
         probed_row(analysis),
     )
     columns, density, prefix, averaged = plane.columns, plane.rule, "", 1
-    if gaze.all_features and has_all_features(analysis):
+    if analysis.explains_all_features and has_all_features(analysis):
         columns, density = list(range(len(plane.anchor))), analysis.fitted.density
     if gaze.observations and row is None:
         points = np.array([values_at(analysis, (x, 0.0), plane.anchor) for x in gaze.observations])

@@ -1,7 +1,6 @@
 """A problem without data: classes defined by typed parameters, as homework gives them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -21,6 +20,7 @@ from bdr_workbench.theory.families import FAMILIES
 from bdr_workbench.theory.priors import with_prior
 
 Kind = Literal["densities", "chain", "posterior"]
+Owner = tuple[int, str]  # a class's place, and the title of one of its tables
 
 MOST_FEATURES = 20
 MOST_DRAWN_ROWS = 1_000_000
@@ -37,7 +37,7 @@ class Problem:
     parameters: tuple[tuple[Matrix, ...], ...] = ()  # class × the model's tables; none to start
     kind: Kind = "densities"
     transitions: Matrix = ()  # for a chain: a row per history, a column per next state
-    shelved: tuple[tuple[str, tuple[Matrix, ...]], ...] = ()  # tables that this model cannot hold
+    shelved: tuple[tuple[Owner, Matrix], ...] = ()  # tables that this model cannot hold
 
     @classmethod
     def of_densities(
@@ -125,11 +125,12 @@ class Problem:
 
     def with_table(self, name: str, table: int, values: Floats) -> "Problem":
         tables = self._density_tables()
-        for owner, own in zip(self.classes, tables, strict=True):
-            if owner == name or own[table].shared:
+        shelved = dict(self.shelved)
+        for index, own in enumerate(tables):
+            if self.classes[index] == name or own[table].shared:
                 own[table] = replace(own[table], values=values)
-        shelved = tuple(each for each in self.shelved if each[0] != tables[0][table].title)
-        return replace(self._with_tables(tables), shelved=shelved)
+                shelved.pop((index, own[table].title), None)
+        return replace(self._with_tables(tables), shelved=tuple(shelved.items()))
 
     def with_model(self, model: str) -> "Problem":
         """Another family. A typed table that it cannot use waits for a family that can."""
@@ -138,16 +139,17 @@ class Problem:
                 return self
             raise InputError(f"A typed {self.kind} has no densities, so it takes no other model.")
         changed = Problem.of_densities(self.classes, self.features, model)
-        typed = self._by_title() | dict(self.shelved)
+        present = self._by_owner()
+        typed = present | dict(self.shelved)
         for place, blank in enumerate(changed.tables(self.classes[0])):
-            tables, given = changed._density_tables(), typed.get(blank.title, ())
-            with suppress(InputError):
-                for own, matrix in zip(tables, given, strict=False):
-                    values = _array(given[0] if blank.shared else matrix)
-                    if values.shape == blank.values.shape:
-                        own[place] = replace(own[place], values=values)
-                changed = changed._with_tables(tables)
-        held = changed._by_title()
+            owners = [(index, blank.title) for index in range(len(self.classes))]
+            # All classes at once is quick, and only if that fails is each tried alone.
+            whole = not blank.shared and changed._holding(place, owners, typed)
+            changed = whole or changed
+            for owner in () if whole else owners[: 1 if blank.shared else None]:
+                tries = (changed._holding(place, [owner], each) for each in (typed, present))
+                changed = next(filter(None, tries), changed)
+        held = changed._by_owner()
         shelved = tuple(each for each in typed.items() if held.get(each[0]) != each[1])
         return replace(changed, shelved=shelved)
 
@@ -208,12 +210,28 @@ class Problem:
             ]
         return blanks
 
-    def _by_title(self) -> dict[str, tuple[Matrix, ...]]:
-        """Each table, for all classes."""
+    def _by_owner(self) -> dict[Owner, Matrix]:
         return {
-            same[0].title: tuple(_matrix(table.values) for table in same)
-            for same in zip(*self._density_tables(), strict=True)
+            (index, table.title): _matrix(table.values)
+            for index, own in enumerate(self._density_tables())
+            for table in own
         }
+
+    def _holding(
+        self, place: int, owners: Sequence[Owner], typed: dict[Owner, Matrix]
+    ) -> "Problem | None":
+        """With one of its tables as typed for some classes; None if this model cannot hold that."""
+        tables = self._density_tables()
+        try:
+            for owner in owners:
+                blank, values = tables[0][place], _array(typed.get(owner, ()))
+                if values.shape != blank.values.shape:
+                    return None
+                for own in tables if blank.shared else [tables[owner[0]]]:
+                    own[place] = replace(own[place], values=values)
+            return self._with_tables(tables)
+        except InputError:
+            return None
 
     def _joint(self) -> Floats:
         """P(history, next state) in the long run."""

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from operator import attrgetter
 from typing import Any, Literal
 
 from bdr_workbench.datasets import Imported, Roles, Table, choose_roles
@@ -167,12 +166,10 @@ class Project:
         return replace(self, roles=roles, view=view)
 
     def resuming(self, earlier: "Project") -> "Project | None":
-        """With the choices of an earlier project, if that predicted the same from the same rows."""
-        subject = attrgetter("source", "roles.label", "structure", "validation.fold_by")
-        if subject(self) != subject(earlier):
+        """The earlier project's rule, if that predicted the same from the same rows."""
+        if earlier.source is not self.source or earlier.roles.label != self.roles.label:
             return None
-        kept = ("roles", "classes", "priors", "loss", "by_hand", "colours")
-        return replace(self, **{name: getattr(earlier, name) for name in kept})
+        return replace(earlier, view=self.view, notes=self.notes, figure_style=self.figure_style)
 
     def _without_classes(self, roles: Roles) -> "Project":
         """Less all that names the present classes."""

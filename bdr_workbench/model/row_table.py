@@ -72,6 +72,8 @@ class RowTable:
 
     @property
     def summary(self) -> str:
+        if self.query.only == "held-out errors" and not self.is_validated:
+            return "none of these rows has been held out"
         rows = counted(len(self._rows), self._analysis.case_noun)
         shown = rows if len(self) == len(self._rows) else f"{len(self):,} of {rows}"
         return (

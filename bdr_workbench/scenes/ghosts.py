@@ -37,7 +37,7 @@ def ghost_of(analysis: Analysis, most_probable: bool) -> Ghost:
         return Ghost(name, analysis.plane.axes, lines)
     risk = expected_loss(rates, analysis.priors, analysis.loss.values[:, : rates.shape[1]])
     title, actions = f"{name}, risk {short_number(risk)}", rule.loss.actions
-    axes, mark = analysis.plane.axes, _rows_mark(analysis)
+    axes, mark = analysis.plane.axes, _rows_mark(analysis) if len(rule.rows) else 0
     return Ghost(title, axes, lines, rule.classes, actions, as_matrix(rates), basis, mark)
 
 
@@ -95,7 +95,7 @@ def ghost_overlay(analysis: Analysis, heights: Range, theme: Theme) -> Overlay:
 
     caption = f"The dashed rule's risk is {ghost.basis}" if ghost.basis else ""
     risk = ghost.risk(analysis.priors, analysis.loss)
-    if caption and ghost.rows_mark != _rows_mark(analysis):
+    if ghost.rows_mark and ghost.rows_mark != _rows_mark(analysis):
         caption += " when it was pinned; the rows have changed since"
     elif risk is not None and not ghost.title.endswith(f" {short_number(risk)}"):
         caption += f"; at the present loss and priors it is {short_number(risk)}"

@@ -17,10 +17,14 @@ class Caption(QWidget):
         self._label = Label(tone="faint", wrap=True)
         self._label.setObjectName("caption")
         self._label.setParent(self)
+        self._has_text = False
 
-    def setText(self, text: str) -> None:
-        self._label.setText(text)
-        self._fit()
+    def say(self, text: str, state: str = "") -> None:
+        """A passing `state` never changes the height, or the plot would start drawing again."""
+        self._label.setText(state + text)
+        if not (state and self._has_text):
+            self._fit()
+        self._has_text = True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._label.resize(self.size())

@@ -136,7 +136,8 @@ class ImportDialog(QDialog):
             described(
                 more, "Add a file", "Read labels or more rows from another file", "importMore"
             )
-            more.clicked.connect(lambda: choose_files(self, "Add a file", review.add_files))
+            add = partial(self._attempt, review.add_files)
+            more.clicked.connect(lambda: choose_files(self, "Add a file", add))
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
         layout = column(

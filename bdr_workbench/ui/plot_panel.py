@@ -117,7 +117,7 @@ class PlotPanel(Page):
             self._show_lower(self.posteriors.figure.draw(self.posteriors.canvas(self.theme)))
         self._show_main(scene)
         state = "Estimating… " if stale else "Sharpening… " if canvas != full else ""
-        self._caption.setText(state + scene.caption)
+        self._caption.say(scene.caption, state)
         if self.differs("axis", scene.y, canvas.height, analysis.view.profile):
             plots = [plot for plot in (self.regions, self.posteriors) if plot.shown]
             width = max(plot.widest_tick() for plot in plots)
@@ -134,7 +134,7 @@ class PlotPanel(Page):
             )
             self._show_main(replace(old, x=x, y=y if len(self._drawn_axes) == 2 else old.y))
         elif old:
-            self._caption.setText(f"Out of date: drawing… {old.caption}")
+            self._caption.say(old.caption, "Out of date: drawing… ")
 
     def _show_main(self, scene: Scene) -> None:
         analysis, theme = self.controller.analysis, self.theme

@@ -42,8 +42,8 @@ class AllFeatures(QCheckBox):
 
     def refresh(self) -> None:
         analysis = self._controller.analysis
-        self.setChecked(analysis.view.gaze.all_features)
-        self.setVisible(not analysis.plane.is_whole)
+        self.setChecked(analysis.explains_all_features)
+        self.setVisible(not (analysis.plane.is_whole or analysis.pictures_a_row))
 
 
 class WhyPanel(Panel):

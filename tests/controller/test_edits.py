@@ -195,6 +195,8 @@ def test_going_back_to_a_label_brings_back_its_loss_priors_and_features(controll
     controller.open.example("penguins")
     controller.loss.type_cell(1, 0, "5")
     controller.classes.set_prior_mode("equal")
+    controller.validation.set_fold_by("island")
+    controller.loss.type_cell(1, 0, "9")
     before = controller.project
     controller.data.set_label("island")
     assert controller.project.loss is None

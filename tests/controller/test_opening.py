@@ -131,3 +131,15 @@ def test_opening_other_data_puts_the_brush_down(controller):
     controller.tools.take(tool="paint")
     controller.open.example("wine")
     assert controller.tools.held.tool == "probe"
+
+
+def test_a_file_that_brings_a_new_class_asks_before_the_loss_goes(controller, halves, tmp_path):
+    (tmp_path / "c.csv").write_text("u,v,fish\n1.5,2.5,ray\n-999,3.5,ray\n2.5,0.5,ray")
+    halves.set_layout("missing", ("-999",))
+    halves.add_files([tmp_path / "c.csv"])
+    controller.open.when_safe = (asked := []).append
+    controller.open.accept(halves)
+    assert controller.analysis.loss.cells[1][0] == 5
+    asked[0]()
+    assert controller.analysis.classes == ("cod", "eel", "ray")
+    assert controller.analysis.data.sample.lowest[0] == 0.5

@@ -136,3 +136,15 @@ def test_numbers_typed_under_another_model_replace_those_that_waited(controller,
     controller.classes.type_parameter("A", 1, 0, 0, "4")
     controller.classes.set_model("gaussian-full")
     assert typed(controller, "B", 1) == [[4, 0], [0, 1]]
+
+
+def test_each_class_keeps_its_own_numbers(controller, begin):
+    begin("gaussian-full", "A, B", "x, y")
+    controller.classes.type_parameter("A", 1, 0, 0, "4")
+    controller.classes.type_parameter("B", 1, 0, 1, "0.5")
+    controller.classes.set_model("gaussian-diagonal")
+    assert typed(controller, "A", 1) == [[4, 0], [0, 1]]
+    controller.classes.type_parameter("A", 1, 1, 1, "2")
+    controller.classes.set_model("gaussian-full")
+    assert typed(controller, "A", 1) == [[4, 0], [0, 2]]
+    assert typed(controller, "B", 1) == [[1, 0.5], [0.5, 1]]

@@ -6,6 +6,7 @@ from scipy.stats import multivariate_normal
 
 from bdr_workbench.model.explanation import explain
 from bdr_workbench.model.lessons import lessons
+from bdr_workbench.model.probe import probe_values
 from bdr_workbench.model.tallies import tallies
 from bdr_workbench.model.templates import match_of
 from bdr_workbench.scenes.belief import CORNERS
@@ -187,3 +188,13 @@ def test_the_templates_step_through_the_rows_of_a_confusion_cell(controller):
         shown.append(controller.analysis.rows.table_rows[match_of(controller.analysis).row])
         controller.probe.step(1, errors_only=True)
     assert shown == list(tally.table_rows(*cell)) and len(shown) > 1
+
+
+def test_the_templates_leave_typed_values_and_other_views_alone(controller):
+    controller.open.lesson("templates")
+    controller.probe.step(1, errors_only=False)
+    controller.probe.type_value(20, "3")
+    assert probe_values(controller.analysis)[20] == 3
+    controller.probe.use_all_features(False)
+    controller.data.use_features(controller.analysis.dataset.feature_names[:1], False)
+    assert not controller.analysis.explains_all_features

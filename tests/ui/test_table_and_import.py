@@ -110,6 +110,9 @@ def test_the_table_lists_the_errors_that_the_result_counts(user):
     rows = user.cells("rowTable")
     assert [row[0] for row in rows] == ["69", "71", "84", "134"]  # as R's qda(CV=TRUE) has them
     assert rows[0][2] == "versicolor (virginica)"
+    user.controller.validation.set("validation", method="training")
+    user.settle()
+    assert "none of these rows has been held out" in user["rowSummary"].text()
 
 
 def test_a_number_can_be_named_as_the_missing_marker(start, write):
