@@ -99,7 +99,7 @@ class Probing:
             stops = np.flatnonzero(is_error(rows.labels, results.whole.decisions, count))
         analysis = self._state.analysis
         within = analysis.view.gaze.selection if analysis.pictures_a_row else None
-        chosen = stops[np.isin(rows.table_rows[stops], within.table_rows if within else ())]
+        chosen = stops[np.isin(rows.table_rows[stops], within.table_rows)] if within else stops[:0]
         stops, within = (chosen, within) if len(chosen) > 1 else (stops, None)
         if not len(stops):
             raise InputError("There is no row that the rule gets wrong.")

@@ -1,7 +1,6 @@
 """Sorting and filtering the table of rows. Nothing is computed until the table is looked at."""
 
 from dataclasses import replace
-from operator import attrgetter
 
 from bdr_workbench.controller.state import State
 from bdr_workbench.controller.validating import Validating
@@ -58,9 +57,9 @@ class RowBrowser:
     def _held_out(self, analysis: Analysis) -> Performance | None:
         """The validation, if it refitted this very rule for the rows that are listed."""
         found = self._validation.performance
-        rule = attrgetter("fitted", "project.priors", "loss", "split")
-        is_same = found and rule(found.analysis) == rule(analysis)
-        return found if found and is_same and found.plan.refits else None
+        if found and found.plan.refits and found.analysis.rule_inputs == analysis.rule_inputs:
+            return found
+        return None
 
     def _ask(self, query: Query) -> None:
         self.query = query

@@ -40,7 +40,6 @@ class State:
         self.results = prepare(project)
         self.analysis = self.results.analysis
         self.history = self._last_good = History(project)
-        self._first = project
         self._fitting: tuple[object, object] | None = None  # what is being fitted, and its gesture
 
     @property
@@ -82,9 +81,9 @@ class State:
     def look(self, gaze: Gaze) -> None:
         self._move_to(replace(self.history, present=self.project.looking(gaze)))
 
-    def forget_example(self) -> None:
-        """Files that the program was started on have nothing before them to go back to."""
-        if [step.project for step in self.history.past] == [self._first]:
+    def forget(self, project: Project) -> None:
+        """Drop the undo step back to a project, if that is the only one."""
+        if [step.project for step in self.history.past] == [project]:
             self._move_to(History(self.project))
 
     def undo(self) -> None:

@@ -4,7 +4,7 @@ Delimited text and spreadsheets share this.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
@@ -19,7 +19,7 @@ from bdr_workbench.datasets.body import (
     kind_of,
     names_a_label,
 )
-from bdr_workbench.datasets.cells import HEADER_HINT, Cell, spell_cell
+from bdr_workbench.datasets.cells import HEADER_HINT, Cell, Origin, spell_cell
 from bdr_workbench.datasets.header import find_header, uncommented
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import check_table
@@ -56,6 +56,11 @@ class Grid:
 
     def place(self, line: int) -> str:
         return f"{self.unit} {line} of {self.source}"
+
+    def origin(
+        self, findings: Findings, locate: Callable[[int], str], usual_decimal: str
+    ) -> Origin:
+        return Origin(findings, locate, self.decimal, usual_decimal, self.header is None)
 
     @property
     def names(self) -> list[str]:

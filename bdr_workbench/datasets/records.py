@@ -7,7 +7,6 @@ import numpy as np
 
 from bdr_workbench.datasets.body import is_blank, kind_of
 from bdr_workbench.datasets.cells import (
-    Origin,
     read_cells,
     spell_cell,
 )
@@ -76,13 +75,7 @@ def read_records(
     if not rows:
         raise InputError(f"{grid.source} has no rows of data. Choose another file.")
     check_table(grid.source, len(rows), grid.width)
-    origin = Origin(
-        findings,
-        lambda row: grid.place(rows[row][0]),
-        grid.decimal,
-        usual_decimal,
-        grid.header is None,
-    )
+    origin = grid.origin(findings, lambda row: grid.place(rows[row][0]), usual_decimal)
     columns = zip(grid.names, zip(*(cells for _, cells in rows), strict=True), strict=True)
     read = [read_cells(name, cells, origin) for name, cells in columns]
     if findings.keeps_written:

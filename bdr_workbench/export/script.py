@@ -48,7 +48,7 @@ HERE = Path(__file__).parent
 '''
 _USE = """
 decisions = rule.predict(data.X)
-print(f"{(decisions == data.y).sum()} of {len(decisions)} training rows get their own class")
+print(f"{{(decisions == data.y).sum()}} of {{len(decisions)}} training {rows} get their own class")
 """
 
 
@@ -96,7 +96,7 @@ def _script(analysis: Analysis, path: Path, companion: Path | None) -> str:
     }
     target = _place(path.with_name(f"{path.stem}-figure.pdf"), path)
     options = {"view": main_view(analysis)} if companion else _figure_options(analysis)
-    singly = "rows get" if analysis.cases.group_of is None else "rows, decided singly, get"
+    rows = "rows" if analysis.cases.group_of is None else "rows, decided singly,"
     return _TEMPLATE.format(
         infinity="from math import inf\n" * (math.inf in analysis.loss.values),
         names=", ".join(sorted(names)),
@@ -104,7 +104,7 @@ def _script(analysis: Analysis, path: Path, companion: Path | None) -> str:
         # repr spells out a line break in a name, which would otherwise end the comment.
         comments="\n".join(f"# {key}: {repr(text)[1:-1]}" for key, text in words.items()),
         rule=rule,
-        use=_USE.replace("rows get", singly) * bool(len(analysis.dataset.training)),
+        use=_USE.format(rows=rows) * bool(len(analysis.dataset.training)),
         figure=_call(f"{owner}.save_figure", [target], options),
     )
 

@@ -130,10 +130,13 @@ class Analysis:
         return view if len(view.axes) < len(features) else replace(view, plane="alone")
 
     @property
+    def has_images(self) -> bool:
+        return self.dataset.image_shape is not None and len(self.rows) > 0
+
+    @property
     def pictures_a_row(self) -> bool:
         """The templates always show some row, and the probe explains it by all its pixels."""
-        is_chosen = self.view.show == "templates"
-        return is_chosen and self.dataset.image_shape is not None and len(self.rows) > 0
+        return self.view.show == "templates" and self.has_images
 
     @property
     def explains_all_features(self) -> bool:
@@ -206,10 +209,15 @@ class Analysis:
         return enumerate_cells(self.fitted.density, features, self.priors, self.loss.values)
 
     @property
+    def rule_inputs(self) -> tuple[object, ...]:
+        """All that the decisions of the rule on all features depend on."""
+        return self.fitted, self.project.priors, self.loss, self.split
+
+    @property
     def verdict_inputs(self) -> tuple[object, ...]:
         """All that `results` depends on."""
         plotted = self.view.axes if self.view.plane == "alone" else ()
-        return (self.fitted, self.project.priors, self.loss, self.split, plotted)
+        return (*self.rule_inputs, plotted)
 
     def decide(self, log_density: Floats) -> Integers:
         return decide_many(log_density, self.priors, self.loss.values)[0]

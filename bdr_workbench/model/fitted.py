@@ -63,7 +63,7 @@ class Fitted:
 
     def settings_of(self, family: Family) -> set[str]:
         """The settings that have a say when this data is fitted with a family."""
-        has_tables = any(each is not None for each in self.data.sample.categories)
+        has_tables = not self.data.sample.is_numeric.all()
         return set() if self.request.problem else {*family.settings, *["smoothing"] * has_tables}
 
     @property

@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from bdr_workbench.arrays import Floats
 from bdr_workbench.errors import InputError
+from bdr_workbench.model.loss_text import unnamed_rows
 from bdr_workbench.model.numbers import exact_number
 from bdr_workbench.phrases import listed
 
@@ -95,8 +96,7 @@ def loss_in_order(frame: Any, classes: list[str]) -> tuple[Floats, list[str]]:
     rows, actions = _places(list(frame.index), classes, "The loss's rows"), list(frame.columns)
     columns = _places(actions, classes, "The loss's columns")
     if _is_numbered(list(frame.index)) and not _is_numbered(actions) and len(rows) == len(classes):
-        # Rows with no names of their own run in the order of the named columns.
-        rows = np.argsort(np.argsort(columns[: len(classes)])).tolist()
+        rows = unnamed_rows(class_names(actions), classes)
     extra = [actions[place] for place in columns[len(classes) :]]
     return frame.to_numpy()[np.ix_(rows, columns)], [n for n in extra if isinstance(n, str)]
 

@@ -39,9 +39,7 @@ def parse_loss(text: str, classes: Sequence[str]) -> LossMatrix:
     if has_row_names:
         values = [values[index] for index in _positions(firsts, classes, "row")]
     elif len(values) == len(classes) and names <= set(header):
-        # Rows with no names of their own run in the order of the named columns.
-        listed_order = [name for name in dict.fromkeys(header) if name in names]
-        values = [values[listed_order.index(name)] for name in classes]
+        values = [values[index] for index in unnamed_rows(header, classes)]
     if header:
         header = header[-width:]
         # A column that is also a row is a class that is not in use here, and no extra action.
@@ -51,6 +49,12 @@ def parse_loss(text: str, classes: Sequence[str]) -> LossMatrix:
         return LossMatrix.of([[row[c] for c in columns] for row in values], classes, extra)
     spare = width - len(classes) if len(values) == len(classes) else 0
     return LossMatrix.of(values, classes, default_action_names(classes, spare))
+
+
+def unnamed_rows(header: Sequence[str], classes: Sequence[str]) -> list[int]:
+    """Each class's row, where rows with no names run in the order of the named columns."""
+    in_order = [name for name in dict.fromkeys(header) if name in classes]
+    return [in_order.index(name) for name in classes]
 
 
 def read_loss(path: Path, classes: Sequence[str]) -> LossMatrix:

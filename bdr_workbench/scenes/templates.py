@@ -27,7 +27,7 @@ _MOST_MEANS, _MOST_ACROSS = 40, 14
 
 
 def templates_objection(analysis: Analysis) -> str | None:
-    if analysis.dataset.image_shape is None or not len(analysis.rows):
+    if not analysis.has_images:
         return "It is for rows that are images, with all their pixels as features."
     return None
 

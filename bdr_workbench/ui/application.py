@@ -31,9 +31,11 @@ def open_window(
     sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_INTERVAL))
     window = MainWindow(project)
     if files:
-        window.controller.open.on_opened.append(lambda _: window.controller.forget_example())
+        # Files that the program starts on have no example before them to go back to.
+        controller, example = window.controller, window.controller.project
+        controller.open.on_opened.append(lambda _: controller.forget(example))
         size = sum(path.stat().st_size for path in files if path.is_file())
-        window.attempt(window.controller.open.files, files, ask, size <= _QUICK_BYTES and not ask)
+        window.attempt(controller.open.files, files, ask, size <= _QUICK_BYTES and not ask)
     window.show()
     return window
 

@@ -17,14 +17,13 @@ class Caption(QWidget):
         self._label = Label(tone="faint", wrap=True)
         self._label.setObjectName("caption")
         self._label.setParent(self)
-        self._has_text = False
 
     def say(self, text: str, state: str = "") -> None:
         """A passing `state` never changes the height, or the plot would start drawing again."""
+        holds_still = state and self._label.text()
         self._label.setText(state + text)
-        if not (state and self._has_text):
+        if not holds_still:
             self._fit()
-        self._has_text = True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._label.resize(self.size())

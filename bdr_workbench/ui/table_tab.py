@@ -55,11 +55,10 @@ class TableTab(Page):
         pending = browser.pending
         if not self.differs("rows", rows, selection, self.theme, pending):
             return
-        only = browser.query.only
-        idle = (
-            None if only == "held-out errors" or (rows and rows.is_validated) else "held-out errors"
-        )
-        self._filter.offer([each for each in _FILTERS.items() if each[0] != idle], only)
+        only, filters = browser.query.only, dict(_FILTERS)
+        if only != "held-out errors" and not (rows and rows.is_validated):
+            del filters["held-out errors"]
+        self._filter.offer(list(filters.items()), only)
         if rows is None:
             self._summary.setText("updating…")
             return

@@ -17,7 +17,6 @@ from typing import BinaryIO
 import numpy as np
 
 from bdr_workbench.datasets.body import kind_of
-from bdr_workbench.datasets.cells import Origin
 from bdr_workbench.datasets.grid import Grid, Record, data_rows, without_footer
 from bdr_workbench.datasets.layout import Findings
 from bdr_workbench.datasets.limits import MAX_CELLS, MAX_ROWS, check_table
@@ -79,13 +78,7 @@ class BlockReader:
             if turned := {index for index, store in enumerate(stores) if store.turned_to_text}:
                 wordy, varied = wordy | turned, varied | dict.fromkeys(turned, _NUMBER_LENGTH)
                 stores = []
-        origin = Origin(
-            self._findings,
-            self._locate,
-            grid.decimal,
-            self._dialect.usual_decimal,
-            grid.header is None,
-        )
+        origin = grid.origin(self._findings, self._locate, self._dialect.usual_decimal)
         columns = []
         for name, store in zip(grid.names, stores, strict=True):
             self._findings.progress(1.0, f"Reading {grid.source}")
